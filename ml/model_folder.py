@@ -45,13 +45,13 @@ class ModelFolder:
     def checksum(self) -> str:
         return str(self.card["checksum"])
 
-    def session(self, file: str, *, threads: int = 1) -> "InferenceSession":
+    def session(self, file: str) -> "InferenceSession":
         """Call this only after any fork: thread pools do not survive one."""
         import onnxruntime
 
         options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = threads
-        options.inter_op_num_threads = 1
+        options.intra_op_num_threads = options.inter_op_num_threads = 1
+        options.enable_cpu_mem_arena = False  # an arena keeps the memory of its largest run for ever
         return onnxruntime.InferenceSession(self.path / file, options, providers=["CPUExecutionProvider"])
 
     def check_known_answer(self, actual: ArrayLike, *, tolerance: float) -> None:
