@@ -1,8 +1,9 @@
 """A number for each person, together with every reason to withhold or qualify it."""
 
 import functools
-from dataclasses import dataclass, field, replace
-from typing import Any, Self
+import math
+from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
@@ -23,30 +24,32 @@ class Limits:
     notes: Remarks = ()
     missing: dict[str, np.ndarray] = field(default_factory=dict)
 
-    def unless(self, who: np.ndarray, why: str, **values: str) -> Self:
-        return replace(self, exclusions=(*self.exclusions, (who, message(why, **values))))
+    def unless(self, who: np.ndarray, why: str, **values: str) -> "Limits":
+        exclusions = (*self.exclusions, (who, message(why, **values)))
+        return Limits(self.people, exclusions, self.notes, self.missing)
 
-    def noting(self, who: np.ndarray, what: str, **values: str) -> Self:
-        return replace(self, notes=(*self.notes, (who, message(what, **values))))
+    def noting(self, who: np.ndarray, what: str, **values: str) -> "Limits":
+        notes = (*self.notes, (who, message(what, **values)))
+        return Limits(self.people, self.exclusions, notes, self.missing)
 
-    def needing(self, *names: str, among: Any = True) -> Self:
-        return replace(
-            self, missing=self.missing | {name: np.isnan(self.people[name]) & among for name in names}
-        )
+    def needing(self, *names: str, among: Any = True) -> "Limits":
+        missing = self.missing | {name: np.isnan(self.people[name]) & among for name in names}
+        return Limits(self.people, self.exclusions, self.notes, missing)
 
-    def aged(self, low: int, high: int) -> Self:
+    def aged(self, low: int, high: int) -> "Limits":
         years = np.floor(self.people["age"])
         why = gettext_noop("This score is only for ages %(low)s to %(high)s.")
         return self.unless((years < low) | (years > high), why, low=str(low), high=str(high))
 
     def within(
         self, name: str, low: float, high: float, *, among: Any = True, also: tuple[float, ...] = ()
-    ) -> Self:
+    ) -> "Limits":
         """`also` holds the limits as they are published in a second unit, which round a little wider."""
         values = self.people[name]
         outside = (values < low) | (values > high)
-        for limit in also:
-            outside &= np.abs(values - limit) > 1e-6
+        if np.count_nonzero(outside):
+            for limit in also:
+                outside &= np.abs(values - limit) > 1e-6
         why = gettext_noop("%(label)s is outside the range that this score covers: %(range)s.")
         return self.unless(
             outside & among, why, label=INPUTS[name].label, range=describe_range(name, low, high)
@@ -74,7 +77,7 @@ class Estimate:
 
     def for_person(self, row: int) -> dict[str, Any]:
         """The value with its notes, or else why there is none and which answers would give one."""
-        if not np.isnan(self.values[row]):
+        if not math.isnan(self.values[row]):
             return {"value": float(self.values[row]), "remarks": _for(self.limits.notes, row)}
         if exclusions := _for(self.limits.exclusions, row):
             return {"value": None, "remarks": exclusions}

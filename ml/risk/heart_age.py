@@ -31,13 +31,11 @@ _SAME_RISK = 1 + 1e-5  # beyond the rounding of 32-bit trees
 
 
 @functools.cache
-def _usual_curve(model: RiskModel) -> np.ndarray:
-    ages = np.arange(YOUNGEST, OLDEST + 1)
-    return model.predict(
-        People.from_columns(
-            dict(zip(_FACTORS, _IDEAL_BY_SEX[1], strict=True)) | {"age": ages, "sex": 1}, len(ages)
-        )
-    )
+def _usual_curves(model: RiskModel) -> np.ndarray:
+    """The ideal person's risk with every answer known, shaped (sex, age)."""
+    sex, age = np.mgrid[:2, YOUNGEST : OLDEST + 1].reshape(2, -1)
+    columns = dict(zip(_FACTORS, _IDEAL_BY_SEX[sex].T, strict=True)) | {"age": age, "sex": sex}
+    return model.predict(People.from_columns(columns, len(age))).reshape(2, -1)
 
 
 def years(model: RiskModel, people: People, risk: np.ndarray) -> np.ndarray:
@@ -51,29 +49,30 @@ def years(model: RiskModel, people: People, risk: np.ndarray) -> np.ndarray:
     ideal.values[:, _FACTOR_COLUMNS] = np.where(unknown, np.nan, _IDEAL_BY_SEX[people.male])
 
     def ideal_risk(age: np.ndarray, rows: np.ndarray) -> np.ndarray:
-        _keys, first, shared = np.unique((pattern * 128 + age)[rows], return_index=True, return_inverse=True)
+        _keys, first, shared = np.unique(pattern[rows] * 128 + age, return_index=True, return_inverse=True)
         distinct = ideal.take(rows[first])
-        distinct["age"] = age[rows[first]]
+        distinct["age"] = age[first]
         return model.predict(distinct)[shared]
 
-    everyone = np.arange(len(people))
-    below, above = np.full(len(people), YOUNGEST), np.full(len(people), OLDEST)
-    risk_below, risk_above = ideal_risk(below, everyone), ideal_risk(above, everyone)
-    too_low, too_high = risk * _SAME_RISK < risk_below, risk > risk_above * _SAME_RISK
-    usual_curve = np.log(_usual_curve(model))
-    while (searching := (above - below > 1) & ~(too_low | too_high | np.isnan(risk))).any():
-        # Risk climbs with age along much the same curve for everyone, so the first guesses land close.
-        share = np.log(risk / risk_below) / np.log(risk_above / risk_below).clip(1e-9)
-        start, end = usual_curve[below - YOUNGEST], usual_curve[above - YOUNGEST]
-        guess = YOUNGEST + np.searchsorted(usual_curve, start + np.nan_to_num(share) * (end - start))
-        middle = np.where(searching, guess.clip(below + 1, above - 1), below)
-        risk_middle = risk_below.copy()
-        risk_middle[searching] = ideal_risk(middle, np.flatnonzero(searching))
-        older = (risk_middle < risk) | ~searching
-        below, risk_below = np.where(older, middle, below), np.where(older, risk_middle, risk_below)
-        above, risk_above = np.where(older, above, middle), np.where(older, risk_above, risk_middle)
+    # The ideal person's risk is lower at `below` and not at `above`. Both start just beyond the model's ages.
+    below, above = np.full(len(people), YOUNGEST - 1), np.full(len(people), OLDEST + 1)
+    risk_below, risk_above = np.full(len(people), -np.inf), np.full(len(people), np.inf)
+    usual, over_usual = _usual_curves(model)[people.male], np.ones(len(people))
+    rows = np.flatnonzero(~np.isnan(risk))
+    while len(rows):
+        # Risk climbs with age along much the same curve for everyone, so the guesses land close.
+        guess = YOUNGEST + (usual[rows] < (risk / over_usual)[rows, None]).sum(axis=1)
+        age = np.minimum(np.maximum(guess, below[rows] + 1), above[rows] - 1)
+        found = ideal_risk(age, rows)
+        over_usual[rows] = found / usual[rows, age - YOUNGEST]
+        older = found < risk[rows]
+        below[rows[older]], risk_below[rows[older]] = age[older], found[older]
+        above[rows[~older]], risk_above[rows[~older]] = age[~older], found[~older]
+        rows = rows[above[rows] - below[rows] > 1]
     nearest = np.where(risk - risk_below < risk_above - risk, below, above)
-    return np.select([too_low, too_high], [YOUNGEST - 1, OLDEST + 1], nearest)
+    too_low = (below < YOUNGEST) & (risk * _SAME_RISK < risk_above)
+    too_high = (above > OLDEST) & (risk > risk_below * _SAME_RISK)
+    return nearest - too_low + too_high
 
 
 def estimate(model: RiskModel, people: People, heart_death: Estimate) -> Estimate:

@@ -37,7 +37,8 @@ def firing(rows: np.ndarray, peaks: Sequence[np.ndarray]) -> np.ndarray:
     """
     strengths = np.ones((len(rows), 1), np.float32)
     for column, own in zip(rows.T, peaks, strict=True):
-        degrees = np.array([np.interp(column, own, tip) for tip in np.eye(len(own))], np.float32).T
+        places = np.arange(len(own), dtype=float)
+        degrees = np.maximum(1 - abs(np.interp(column, own, places)[:, None] - places), 0).astype(np.float32)
         strengths = (strengths[:, :, None] * degrees[:, None, :]).reshape(len(rows), -1)
     return strengths
 
