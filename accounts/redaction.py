@@ -1,8 +1,6 @@
 """Errors are recorded without their messages, which can quote someone's health data."""
 
-import logging
 import traceback
-from typing import Any
 
 
 def describe(error: BaseException) -> str:
@@ -10,8 +8,3 @@ def describe(error: BaseException) -> str:
     cause = f"{describe(error.__cause__)}\nwhich caused:\n" if error.__cause__ else ""
     system_reason = f": {error.strerror}" if isinstance(error, OSError) and error.strerror else ""
     return f"{cause}{where}{type(error).__module__}.{type(error).__qualname__}{system_reason}"
-
-
-class Formatter(logging.Formatter):
-    def formatException(self, ei: Any) -> str:
-        return describe(ei[1]) if ei[1] else ""

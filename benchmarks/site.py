@@ -5,43 +5,55 @@ import re
 import sqlite3
 import subprocess
 import sys
-import time
 import uuid
-from collections.abc import Callable
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 import httpx
 import psutil
 
+from benchmarks import services
+from benchmarks.timing import wait_for
+
 ROOT = Path(__file__).resolve().parents[1]
 PASSWORD = "a long enough pass phrase"
-T = TypeVar("T")
-
-
-def wait_for(check: Callable[[], T | None], what: str, seconds: float = 90) -> T:
-    deadline = time.monotonic() + seconds
-    while not (found := check()):
-        if time.monotonic() > deadline:
-            raise TimeoutError(f"Gave up waiting for {what}.")
-        time.sleep(0.05)
-    return found
+NOT_INHERITED = ("CARDIOWEB_", "DJANGO_", "AWS_", "DATABASE_URL", "EMAIL_URL", "REDIS_URL", "PYTHONDONTWRITE")
 
 
 class Site:
-    def __init__(self, folder: Path, program: list[str] | None = None, **settings: str) -> None:
+    """With a bucket in its settings, the web server and each queue run apart and share no disk."""
+
+    def __init__(
+        self, folder: Path, program: list[str] | None = None, *, own_disk: bool = False, **settings: str
+    ) -> None:
+        """`own_disk` keeps the default set-up even under `python -m benchmarks.services`."""
         self.program = program or [sys.executable, str(ROOT / "manage.py")]
         self.data = folder / "data"
         self.log = folder / "serve.log"
-        own = ("CARDIOWEB_", "DJANGO_", "DATABASE_URL", "EMAIL_URL", "REDIS_URL")
-        inherited = {name: value for name, value in os.environ.items() if not name.startswith(own)}
+        self.options: list[str] = []  # for `serve`
+        if not own_disk and "DATABASE_URL" not in settings:
+            settings = services.shared_site() | settings
+        inherited = {name: value for name, value in os.environ.items() if not name.startswith(NOT_INHERITED)}
         self.env = inherited | {"CARDIOWEB_DATA_DIR": str(self.data)} | settings
+        self.is_split = "CARDIOWEB_S3_BUCKET" in settings
 
     def __enter__(self) -> Self:
-        with self.log.open("w") as log:
-            command = [*self.program, "serve", "--port", "0"]
-            self.process = subprocess.Popen(command, env=self.env, stdout=log, stderr=subprocess.STDOUT)
+        parts: dict[Path, list[str]] = {self.data: []}
+        if self.is_split:
+            parts = {self.data: ["--only", "web"]}
+            parts |= {self.data.with_name(queue): ["--only", queue] for queue in ("forms", "scans")}
+        self.log.write_text("")
+        with self.log.open("a") as log:
+            self.supervisors = [
+                subprocess.Popen(
+                    [*self.program, "serve", "--port", "0", *only, *self.options],
+                    env=self.env | {"CARDIOWEB_DATA_DIR": str(data)},
+                    stdout=log,
+                    stderr=log,
+                )
+                for data, only in parts.items()
+            ]
         try:
             self.url = wait_for(self._address, "the site to start")
         except BaseException:
@@ -50,28 +62,52 @@ class Site:
         return self
 
     def __exit__(self, *error: object) -> None:
-        self.process.terminate()
-        self.process.wait(30)
+        for supervisor in self.supervisors:
+            supervisor.terminate()
+        for supervisor in self.supervisors:
+            supervisor.wait(30)
 
     def _address(self) -> str | None:
-        if self.process.poll() is not None:
+        log = self.log.read_text()
+        if any(supervisor.poll() is not None for supervisor in self.supervisors):
             raise RuntimeError(self.log.read_text())
-        ready = re.search(r"ready at (http://[^/]+)", self.log.read_text())
-        return ready[1] if ready else None
+        if log.count("is ready") < len(self.supervisors):
+            return None
+        return str(re.findall(r"ready at (https?://[^/]+)", log)[0])
 
     def manage(self, *arguments: str) -> str:
         command = [*self.program, *arguments]
         return subprocess.run(command, env=self.env, check=True, stdout=subprocess.PIPE, text=True).stdout
 
     def sql(self, query: str, *values: Any) -> list[tuple[Any, ...]]:
-        with closing(sqlite3.connect(self.data / "cardioweb.sqlite3", timeout=20)) as database, database:
-            return database.execute(query, values).fetchall()
+        """With `?` for each value. Either database takes and gives a UUID as 32 hex digits."""
+        if "DATABASE_URL" not in self.env:
+            with closing(sqlite3.connect(self.data / "cardioweb.sqlite3", timeout=20)) as file, file:
+                return file.execute(query, values).fetchall()
+        import psycopg
+
+        with psycopg.connect(self.env["DATABASE_URL"]) as server:
+            cursor = server.execute(query.replace("?", "%s"), values or None)
+            rows = cursor.fetchall() if cursor.description else []
+        return [tuple(value.hex if isinstance(value, uuid.UUID) else value for value in row) for row in rows]
+
+    def stored_files(self) -> list[str]:
+        if self.is_split:
+            return sorted(each.key for each in services.bucket_of(self.env).objects.all())
+        root = (self.data / "files").resolve()
+        return sorted(str(path.relative_to(root)) for path in root.rglob("*") if path.is_file())
+
+    def processes(self, title: str = "") -> list[psutil.Process]:
+        found = []
+        for supervisor in (psutil.Process(each.pid) for each in self.supervisors):
+            for process in (supervisor, *supervisor.children(recursive=True)):
+                with suppress(psutil.NoSuchProcess):
+                    if title in " ".join(process.cmdline()):
+                        found.append(process)
+        return found
 
     def worker(self, queue: str) -> psutil.Process:
-        (process,) = (
-            child for child in psutil.Process(self.process.pid).children() if queue in child.cmdline()
-        )
-        return process
+        return wait_for(lambda: self.processes(f"celeryd: {queue}."), f"the {queue} worker")[0]
 
     def new_patient(self) -> httpx.Client:
         """A client that has registered, is signed in, and sends the CSRF token."""

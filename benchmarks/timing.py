@@ -1,6 +1,18 @@
 import statistics
 import time
 from collections.abc import Callable, Sequence
+from typing import TypeVar
+
+T = TypeVar("T")
+
+
+def wait_for(check: Callable[[], T | None], what: str, seconds: float = 90) -> T:
+    deadline = time.monotonic() + seconds
+    while not (found := check()):
+        if time.monotonic() > deadline:
+            raise TimeoutError(f"Gave up waiting for {what}.")
+        time.sleep(0.05)
+    return found
 
 
 def seconds(action: Callable[[], object]) -> float:

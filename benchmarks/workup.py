@@ -21,7 +21,7 @@ WORKUP = {"age": 58, "sex": "male", "cp": "1", "thalach": 128, "exang": "yes", "
 
 def share(site: Site, patient_email: str, clinician_email: str) -> None:
     """Makes the second a clinician with whom the first shares."""
-    site.sql("UPDATE accounts_user SET is_clinician = 1 WHERE email = ?", clinician_email)
+    site.sql("UPDATE accounts_user SET is_clinician = TRUE WHERE email = ?", clinician_email)
     site.sql(
         "INSERT INTO accounts_share (patient_id, clinician_id, created_at) SELECT p.id, c.id, datetime() "
         "FROM accounts_user p, accounts_user c WHERE p.email = ? AND c.email = ?",

@@ -7,11 +7,13 @@ import tempfile
 from pathlib import Path
 
 
-def prepare(folder: Path) -> None:
+def prepare(place: str) -> Path:
+    folder = Path(place).expanduser().resolve()
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     folder.chmod(0o700)
     for name in ("broker", "cache", "files", "tmp"):
         (folder / name).mkdir(mode=0o700, exist_ok=True)
+    return folder
 
 
 def secret_key(folder: Path) -> str:

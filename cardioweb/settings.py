@@ -5,32 +5,44 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
-import environ
 import tzlocal
 from csp.constants import NONE, SELF
 
 from cardioweb import data_folder
+from cardioweb import environment as env
 
-env = environ.Env()
+LONG_SECRET = "32 or more random characters, such as `openssl rand -hex 32` prints"
 
 BASE_DIR = Path(__file__).resolve().parent.parent
-DATA_DIR = Path(env("CARDIOWEB_DATA_DIR", default="") or "~/.cardioweb").expanduser().resolve()
-data_folder.prepare(DATA_DIR)
+DATA_DIR = env.parsed(
+    "CARDIOWEB_DATA_DIR", data_folder.prepare, "a folder that this user owns", "~/.cardioweb"
+)
 os.environ["CARDIOWEB_DATA_DIR"] = str(DATA_DIR)  # ml/ and child processes read it from there
 
-SITE_URL = env("CARDIOWEB_URL", default="").rstrip("/")
+SITE_URL = env.parsed(
+    "CARDIOWEB_URL", env.site_address, "an HTTPS address with no path, such as https://heart.example.org"
+)
 DEPLOYED = bool(SITE_URL)
-REDIS_URL = env("REDIS_URL", default="")
-OFFERED_SCORES = env("CARDIOWEB_SCORES", default="prevent,score2,pce,framingham").replace(",", " ").split()
+REDIS_URL = env.parsed(
+    "REDIS_URL", env.redis_address, "like redis://:password@host:6379/0, or rediss:// for TLS"
+)
+S3_BUCKET = env.text("CARDIOWEB_S3_BUCKET")
+METRICS_TOKEN = env.parsed("CARDIOWEB_METRICS_TOKEN", env.secret, LONG_SECRET)
+OFFERED_SCORES = env.text("CARDIOWEB_SCORES", "prevent,score2,pce,framingham").replace(",", " ").split()
 
 DEBUG = False
-SECRET_KEY = env("CARDIOWEB_SECRET_KEY", default="") or data_folder.secret_key(DATA_DIR)
+SECRET_KEY = env.parsed("CARDIOWEB_SECRET_KEY", env.secret, LONG_SECRET) or data_folder.secret_key(DATA_DIR)
 ROOT_URLCONF = "cardioweb.urls"
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
-LANGUAGE_CODE = env("CARDIOWEB_LANGUAGE", default="en")
+LANGUAGE_CODE = env.parsed("CARDIOWEB_LANGUAGE", env.language, "a language code, such as en or de", "en")
 USE_I18N = LANGUAGE_CODE != "en"  # looking for translations that are not there is a tenth of a page's time
 LOCALE_PATHS = [BASE_DIR / "locale"]
-TIME_ZONE = env("CARDIOWEB_TIME_ZONE", default="") or tzlocal.get_localzone_name() or "UTC"
+TIME_ZONE = env.parsed(
+    "CARDIOWEB_TIME_ZONE",
+    env.time_zone,
+    "a name such as Europe/London",
+    tzlocal.get_localzone_name() or "UTC",
+)
 
 INSTALLED_APPS = [
     "cardioweb",
@@ -53,8 +65,10 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
+    "cardioweb.probes.answer_probes",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "cardioweb.request_log.log_requests",
     "csp.middleware.CSPMiddleware",
     "accounts.middleware.never_cache",
     "cardioweb.body_limits.BodyLimits",
@@ -98,15 +112,34 @@ WHITENOISE_USE_FINDERS = True  # so there is no collectstatic step
 
 # Storage. Files have no URL: views serve them after a permission check.
 
+STORAGES = {
+    "default": {"BACKEND": "cardioweb.storage.bucket.Bucket", "OPTIONS": {"bucket_name": S3_BUCKET}}
+    if S3_BUCKET
+    else {"BACKEND": "cardioweb.storage.disk.Disk"},
+    "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
+}
 MEDIA_ROOT = DATA_DIR / "files"
+FILE_UPLOAD_HANDLERS = [
+    "django.core.files.uploadhandler.MemoryFileUploadHandler",
+    "cardioweb.storage.uploads.NamelessUpload",
+]
 FILE_UPLOAD_TEMP_DIR = DATA_DIR / "tmp"
 FILE_UPLOAD_PERMISSIONS = 0o600
 FILE_UPLOAD_DIRECTORY_PERMISSIONS = 0o700
-SCAN_QUOTA_GB = env.float("CARDIOWEB_SCAN_QUOTA_GB", default=10)  # for each account
+SCAN_QUOTA_GB = env.number("CARDIOWEB_SCAN_QUOTA_GB", 10)  # for each account
 
 DATABASES: dict[str, dict[str, Any]]
-if env("DATABASE_URL", default=""):
-    DATABASES = {"default": env.db() | {"CONN_HEALTH_CHECKS": True}}
+if _server := env.parsed("DATABASE_URL", env.database, "like postgres://user:password@host:5432/name"):
+    # Without these, a server that vanishes holds a request for many minutes.
+    _timeouts = {
+        "connect_timeout": 5,
+        "keepalives_idle": 10,
+        "keepalives_interval": 5,
+        "tcp_user_timeout": 30_000,
+    }
+    DATABASES = {
+        "default": _server | {"CONN_HEALTH_CHECKS": True, "OPTIONS": _timeouts | _server.get("OPTIONS", {})}
+    }
 else:
     DATABASES = {
         "default": {
@@ -143,7 +176,6 @@ else:
         "data_folder_in": str(DATA_DIR / "broker"),
         "data_folder_out": str(DATA_DIR / "broker"),
         "control_folder": str(DATA_DIR / "broker-control"),
-        "polling_interval": 0.03,
     }
     CACHES = {
         "default": {
@@ -152,11 +184,13 @@ else:
             "OPTIONS": {"MAX_ENTRIES": 20_000},  # a full cache would forget rate limits
         }
     }
+CELERY_DB_REUSE_MAX = 10**9  # or Celery would connect afresh for each job
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_TASK_PUBLISH_RETRY = False
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
+CELERY_WORKER_REDIRECT_STDOUTS = False
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 
 # Accounts
@@ -184,13 +218,15 @@ MFA_ADAPTER = "accounts.adapters.MfaAdapter"
 MFA_ALLOW_UNVERIFIED_EMAIL = not DEPLOYED
 MFA_TOTP_ISSUER = "CardioWeb"
 MFA_TOTP_TOLERANCE = 1
-SESSION_COOKIE_AGE = 60 * env.int("CARDIOWEB_IDLE_MINUTES", default=30)
+SESSION_COOKIE_AGE = round(60 * env.number("CARDIOWEB_IDLE_MINUTES", 30, least=1))
 MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"
 
-vars().update(env.email_url_config(env("EMAIL_URL", default="") or "consolemail://"))
+vars().update(
+    env.parsed("EMAIL_URL", env.mail_server, "like smtp+tls://user:password@host:587", "consolemail://")
+)
 EMAIL_TIMEOUT = 10
-DEFAULT_FROM_EMAIL = env(
-    "CARDIOWEB_FROM_EMAIL", default=f"CardioWeb <no-reply@{urlsplit(SITE_URL).hostname or 'localhost'}>"
+DEFAULT_FROM_EMAIL = env.text(
+    "CARDIOWEB_FROM_EMAIL", f"CardioWeb <no-reply@{urlsplit(SITE_URL).hostname or 'localhost'}>"
 )
 
 # Reach
@@ -207,23 +243,27 @@ CONTENT_SECURITY_POLICY = {
     }
 }
 # The site speaks plain HTTP, so a deployed one stands behind a proxy that ends TLS.
-ALLAUTH_TRUSTED_PROXY_COUNT = env.int("CARDIOWEB_PROXY_COUNT", default=int(DEPLOYED))
+ALLAUTH_TRUSTED_PROXY_COUNT = int(env.number("CARDIOWEB_PROXY_COUNT", int(DEPLOYED)))
 if DEPLOYED:
     ALLOWED_HOSTS.append(urlsplit(SITE_URL).hostname or "")
     CSRF_TRUSTED_ORIGINS = [SITE_URL]
     CSRF_COOKIE_SECURE = SESSION_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
-    SECURE_REDIRECT_EXEMPT = [r"^healthz$"]
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
     SECURE_HSTS_SECONDS = 365 * 24 * 3600
     SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
 
+# A log for programs has a line for each request and job. One for a terminal has only what went wrong.
+_is_json = env.choice("CARDIOWEB_LOG_FORMAT", ("json", "plain"), "json" if DEPLOYED else "plain") == "json"
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {
-        "plain": {"()": "accounts.redaction.Formatter", "fmt": "%(asctime)s %(levelname)s %(message)s"}
-    },
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "formatters": {"safe": {"()": "cardioweb.logs.Json" if _is_json else "cardioweb.logs.Plain"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "safe", "level": "INFO"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {"django": {"level": "WARNING"}, "django.request": {"level": "ERROR"}},
+    "loggers": {
+        "django": {"level": "WARNING"},
+        "django.request": {"level": "CRITICAL"},  # cardioweb.errors logs these, without the address
+        "gunicorn.error": {"level": "WARNING"},
+        **{name: {"level": "INFO" if _is_json else "WARNING"} for name in ("cardioweb", "predictions")},
+    },
 }

@@ -3,7 +3,7 @@ from django.contrib import admin
 from django.urls import include, path
 
 from cardioweb.api.root import api_urls
-from cardioweb.health import healthz
+from cardioweb.errors import server_error
 
 admin.site.site_header = admin.site.site_title = "CardioWeb admin"
 admin.site.login = secure_admin_login(admin.site.login)  # type: ignore[method-assign]
@@ -15,5 +15,5 @@ urlpatterns = [
     path("api/", include(api_urls())),
     path("accounts/", include("allauth.urls")),
     path("admin/", admin.site.urls),
-    path("healthz", healthz, name="healthz"),
 ]
+handler500 = server_error

@@ -6,7 +6,6 @@ class ImagingConfig(AppConfig):
     verbose_name = "Scans"
 
     def ready(self) -> None:
-        from imaging import erasure  # noqa: F401
         from imaging.ct.kind import CalciumCt
         from imaging.ecg.kind import TwelveLeadEcg
         from imaging.mri.kind import CineMri

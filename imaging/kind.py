@@ -4,9 +4,7 @@ from abc import abstractmethod
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import IO, Any
-from uuid import UUID
 
-from django.core.files.storage import default_storage
 from django.http import HttpRequest
 
 from imaging import erasure, person
@@ -40,14 +38,11 @@ class Uploaded(Kind):
     def files(self, record: Record) -> Iterator[tuple[str, IO[bytes]]]:
         for study in Study.objects.filter(record=record):
             for name in study.files:
-                with default_storage.open(name) as file:
+                with file_store.read(name) as file:
                     yield file_store.plain_name(name), file
 
     def ended(self, record: Record) -> None:
         erasure.settle(record)
-
-    def erase(self, record_id: UUID) -> None:
-        erasure.erase(record_id)
 
 
 class ExamKind(Uploaded):

@@ -6,7 +6,6 @@ from django.db import models
 from django.utils import timezone
 
 from accounts.models import User
-from imaging import storage
 from predictions import file_store
 from predictions.models import Job, Record
 
@@ -117,7 +116,12 @@ class DicomExport(Job):
     def compute(self) -> dict[str, Any]:
         from imaging.export.job import pack  # the web process reads no DICOM
 
-        return {"file": pack(self.record)}
+        return {"file": pack(self)}
 
     def discard(self) -> None:
-        file_store.remove(storage.STUDIES, self.record_id)
+        file_store.settle(self.record_id)
+
+
+file_store.held_by(Part, "file", owner="upload")
+file_store.held_by(Study, "series", "masks", "viewer")
+file_store.held_by(DicomExport, "file", owner="record")

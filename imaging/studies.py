@@ -11,7 +11,6 @@ from tempfile import TemporaryFile
 from typing import Any
 from uuid import UUID, uuid4
 
-from django.core.files.storage import default_storage
 from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -22,7 +21,7 @@ from imaging.unsorted import KIND_NAMES, Unsorted
 from ml.dicom.intake import read_upload
 from ml.dicom.volumes import Exam
 from ml.refusal import Refusal
-from predictions import file_store, jobs
+from predictions import file_store, jobs, scratch
 from predictions.models import Record, State
 
 MAX_EXAMS = 30
@@ -50,12 +49,12 @@ def exam_of(record: Record, progress: Progress) -> Any:
     """The exam of the record's kind: from the raw upload the first time, and from its copy after that."""
     if record.pk in _held:
         return _held[record.pk]
-    with storage.scratch(record.pk) as name:
+    with scratch.folder(record.pk) as folder:
         # In this order, because one transaction swaps the upload for the study.
         if upload := Upload.objects.filter(record=record).first():
-            return _take_in(record, upload, Path(name), progress)
+            return _take_in(record, upload, folder, progress)
         if study := Study.objects.filter(record=record).first():
-            return _reopen(study, Path(name), progress)
+            return _reopen(study, folder, progress)
     expired = _("The uploaded files were removed before they could be read. Upload the scan again.")
     raise Refusal(record.message or expired)  # an attempt that was killed may have left its refusal
 
@@ -69,13 +68,12 @@ def attach(record: Record, *, viewer: bytes, masks: bytes = b"") -> None:
         record=record, record__state=State.RUNNING, record__started_at=record.started_at
     )
     series = study.values_list("series", flat=True).first()
-    if not (series and study.update(**files, size=default_storage.size(series) + len(masks) + len(viewer))):
-        for file in files.values():
-            default_storage.delete(file)
+    if not (series and study.update(**files, size=file_store.size(series) + len(masks) + len(viewer))):
+        file_store.release(*files.values())
 
 
 def _reopen(study: Study, folder: Path, progress: Progress) -> Exam:
-    with default_storage.open(study.series) as stored, (folder / "series").open("wb") as copy:
+    with file_store.read(study.series) as stored, (folder / "series").open("wb") as copy:
         shutil.copyfileobj(stored, copy)
     (exam,) = read_upload([folder / "series"], progress=progress)
     if isinstance(exam, Refusal):
@@ -102,13 +100,11 @@ def _take_in(record: Record, upload: Upload, folder: Path, progress: Progress) -
         with transaction.atomic():
             _swap(record, upload, dict(zip(ids, exams, strict=True)), studies)
     except Overtaken:
-        for study in studies:
-            default_storage.delete(study.series)
-            if study.pk != record.pk:
-                file_store.remove(storage.STUDIES, study.pk)
+        file_store.release(*(study.series for study in studies))
         raise
     if isinstance(exam := exams[own], Refusal):
         raise exam
+    record.kind = KIND_NAMES[type(exam)]
     return exam
 
 
@@ -141,7 +137,7 @@ def _midday(day: date) -> datetime:
 
 def _parts(upload: Upload) -> Iterator[bytes]:
     for part in upload.parts.order_by("index"):
-        with default_storage.open(part.file) as file:
+        with file_store.read(part.file) as file:
             yield file.read()
 
 

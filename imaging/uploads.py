@@ -4,7 +4,6 @@ from io import BytesIO
 from uuid import UUID, uuid4
 
 from django.conf import settings
-from django.core.files.storage import default_storage
 from django.db import transaction
 from django.db.models import Sum
 from django.utils import timezone
@@ -58,7 +57,9 @@ def start(patient: User, sender: User, file_sizes: list[int], upload_id: UUID | 
         raise Declined(_("That is empty. Choose the whole folder or zip that the hospital gave you."), 400)
     with transaction.atomic():
         # Uploads that start together take turns, or each would see room for itself.
-        list(User.objects.select_for_update().filter(pk__in=[patient.pk, sender.pk]).order_by("pk"))
+        list(
+            User.objects.select_for_update(no_key=True).filter(pk__in=[patient.pk, sender.pk]).order_by("pk")
+        )
         if reached_hourly_limit(sender.upload_starts.all(), UPLOADS_PER_HOUR):
             message = _("You can start %(hourly)s uploads in an hour. Please try again later.")
             raise Declined(message % limits(), 429)
@@ -87,10 +88,8 @@ def receive(upload: Upload, index: int, data: bytes) -> None:
     with transaction.atomic():
         wanted = Upload.objects.filter(pk=upload.pk).update(touched_at=timezone.now())
         is_new = wanted and Part.objects.get_or_create(upload=upload, index=index, defaults={"file": file})[1]
-    if not wanted:  # cancelled, or its account deleted, while this part was being written
-        file_store.remove(storage.UPLOADS, upload.pk)
-    elif not is_new:
-        default_storage.delete(file)
+    if not is_new:  # or the upload was cancelled while this part was being written
+        file_store.release(file)
 
 
 def finish(upload: Upload, sender: User) -> None:

@@ -1,4 +1,4 @@
-"""However a record is deleted (by its patient, with their account, or by an admin), its files follow."""
+"""However a record is deleted (by its patient, with their account, or by an admin), nothing of it stays."""
 
 from typing import Any
 
@@ -6,16 +6,14 @@ from django.db import transaction
 from django.db.models.signals import post_delete
 from django.dispatch import receiver
 
-from predictions.models import Record, Spreadsheet
+from predictions import file_store, scratch
+from predictions.models import Job, Queue, Record, Spreadsheet
 
 
 @receiver(post_delete, sender=Record)
-def erase_files(instance: Record, **kwargs: Any) -> None:
-    record_id = instance.pk  # Django clears it before the commit
-    transaction.on_commit(lambda: instance.handler.erase(record_id), robust=True)
-
-
 @receiver(post_delete, sender=Spreadsheet)
-def erase_spreadsheet(instance: Spreadsheet, **kwargs: Any) -> None:
-    sheet_id = instance.pk
-    transaction.on_commit(lambda: Spreadsheet.remove_files(sheet_id), robust=True)
+def erase_leftovers(instance: Job, **kwargs: Any) -> None:
+    """What its job is writing, or a killed attempt left. The files that rows hold go with those rows."""
+    if instance.queue == Queue.SCANS:
+        file_store.settle(instance.pk)
+        transaction.on_commit(scratch.tidy, robust=True)

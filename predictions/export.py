@@ -3,10 +3,9 @@
 from collections.abc import Iterator
 from typing import IO
 
-from django.core.files.storage import default_storage
-
 from accounts.export import as_json
 from accounts.models import User
+from predictions import file_store
 
 FIELDS = (
     "id",
@@ -47,4 +46,4 @@ def history_files(patient: User) -> Iterator[tuple[str, IO[bytes]]]:
 
 def spreadsheet_files(owner: User) -> Iterator[tuple[str, IO[bytes]]]:
     for sheet in owner.spreadsheets.exclude(scored=""):
-        yield f"files/{sheet.pk}.csv", default_storage.open(sheet.scored)
+        yield f"files/{sheet.pk}.csv", file_store.read(sheet.scored)

@@ -4,12 +4,13 @@ Every change of state is a conditional UPDATE, so whoever loses a race changes n
 """
 
 import logging
-from datetime import timedelta
+import time
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
 from typing import Any
 
 from celery import current_app
-from django.apps import apps
-from django.db import transaction
+from django.db import close_old_connections, connection, transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext_noop
@@ -17,17 +18,36 @@ from django.utils.translation import gettext_noop
 from accounts import redaction
 from ml.model_folder import ModelUnavailable
 from ml.refusal import Refusal
-from predictions.models.job import SILENCE, Job, State
+from predictions import tallies
+from predictions.models.job import SILENCE, Job, State, job_models
+from predictions.outages import is_outage
 
 logger = logging.getLogger(__name__)
 
 TASK = "run_job"
 MAX_ATTEMPTS = 3
+OUTAGE_PATIENCE = timedelta(days=1)  # until a job is this old, an outage costs it no attempt
 RESEND_AFTER = timedelta(seconds=5)
-RESEND_AT_MOST = 50  # a lost job reaches the front of a backlog, so the rest need no second message
+RESEND_AT_MOST = 500
+IDLE_AFTER = timedelta(seconds=0.5)
 OUR_FAULT = gettext_noop("Something went wrong on our side, so there is no result. Please try again later.")
 
-in_progress: list[Job] = []  # in this process; its heartbeat keeps their claims alive
+
+@dataclass
+class Worker:
+    """This process."""
+
+    in_progress: list[Job] = field(default_factory=list)  # its heartbeat keeps their claims alive
+    last_busy_at: datetime = field(default_factory=lambda: timezone.now() - IDLE_AFTER)
+    reached: datetime = field(default_factory=lambda: timezone.now() - OUTAGE_PATIENCE)  # in its queue
+
+    def lost_before(self, now: datetime) -> datetime:
+        """A queue is first in, first out, so a message is lost only if it is empty or has moved past it."""
+        is_idle = not self.in_progress and now - self.last_busy_at >= IDLE_AFTER
+        return now - RESEND_AFTER if is_idle else min(now - RESEND_AFTER, self.reached)
+
+
+worker = Worker()
 
 
 def enqueue(job: Job) -> None:
@@ -49,30 +69,23 @@ def run(model: type[Job], job_id: str) -> None:
     job = _claim(model, job_id)
     if job is None:
         return
-    in_progress.append(job)
+    started = time.perf_counter()
+    worker.in_progress.append(job)
+    worker.reached = max(worker.reached, job.created_at)
     try:
-        fields = job.compute()
-        saved = _finish(job, State.DONE, progress=1, error="", **fields)
-    except Refusal as refusal:
-        saved = _finish(job, State.REFUSED, message=str(refusal))
-    except ModelUnavailable as unavailable:
-        saved = _finish(job, State.FAILED, message=str(unavailable), error=str(unavailable))
-    except Exception as error:
-        logger.exception("Job %s failed on attempt %s.", job.pk, job.attempts)
-        saved = _give_back(job, redaction.describe(error))
+        saved = _attempt(job)
     finally:
-        in_progress.remove(job)
-    if not saved and not model.objects.filter(pk=job.pk).exists():
+        worker.last_busy_at = timezone.now()
+        worker.in_progress.remove(job)
+    if saved:
+        _report(job, time.perf_counter() - started)
+    elif not model.objects.filter(pk=job.pk).exists():
         job.discard()
 
 
 def keep_claims_alive() -> None:
-    for job in list(in_progress):
+    for job in list(worker.in_progress):
         _held(job).update(touched_at=timezone.now())
-
-
-def job_models() -> list[type[Job]]:
-    return [model for model in apps.get_models() if issubclass(model, Job)]
 
 
 def sweep(queue: str) -> None:
@@ -80,11 +93,36 @@ def sweep(queue: str) -> None:
     for model in job_models():
         jobs = model.objects.filter(queue=queue)
         for job in jobs.filter(state=State.RUNNING, touched_at__lt=now - SILENCE):
-            _give_back(job, "The worker stopped while running this job.")
-        waiting = jobs.filter(state=State.QUEUED).order_by("created_at").only("queue", "touched_at")
-        overdue = [job for job in waiting[:RESEND_AT_MOST] if job.touched_at < now - RESEND_AFTER]
-        if sent := [job.pk for job in overdue if _send(job)]:
+            if _give_back(job, "The worker stopped while running this job."):
+                _report(job, (job.touched_at - job.started_at).total_seconds())
+        lost = jobs.filter(state=State.QUEUED, touched_at__lt=worker.lost_before(now))
+        sent = []
+        for job in lost.order_by("created_at").only("queue")[:RESEND_AT_MOST]:
+            if not _send(job):
+                break
+            sent.append(job.pk)
+        if sent:
             jobs.filter(pk__in=sent, state=State.QUEUED).update(touched_at=now)
+
+
+def _attempt(job: Job) -> bool:
+    """Whether its claim still stood when it ended."""
+    try:
+        try:
+            fields = job.compute()
+        except Refusal as refusal:
+            return _finish(job, State.REFUSED, message=str(refusal))
+        except ModelUnavailable as unavailable:
+            return _finish(job, State.FAILED, message=str(unavailable), error=str(unavailable))
+        return _finish(job, State.DONE, progress=1, error="", **fields)
+    except Exception as error:
+        logger.exception("Job %s failed on attempt %s.", job.pk, job.attempts)
+        if not connection.in_atomic_block:
+            close_old_connections()
+        if is_outage(error) and timezone.now() - job.created_at < OUTAGE_PATIENCE:
+            # Not sent again at once: the sweeper's delay is the pause between tries.
+            return _requeue(job, redaction.describe(error), attempts=job.attempts - 1)
+        return _give_back(job, redaction.describe(error))
 
 
 def _send(job: Job) -> bool:
@@ -114,17 +152,29 @@ def _held(job: Job) -> QuerySet[Any]:
 
 def _finish(job: Job, state: State, **fields: Any) -> bool:
     fields |= {"state": state, "finished_at": timezone.now()}
-    if not _held(job).update(**fields):
-        return False
-    vars(job).update(fields)
-    job.ended()
+    with transaction.atomic():
+        if not _held(job).update(**fields):
+            return False
+        vars(job).update(fields)
+        job.ended()
     return True
 
 
 def _give_back(job: Job, error: str) -> bool:
     if job.attempts >= MAX_ATTEMPTS:
         return _finish(job, State.FAILED, message=OUR_FAULT, error=error)
-    if not _held(job).update(state=State.QUEUED, error=error, touched_at=timezone.now()):
-        return False
-    _send(job)
-    return True
+    if requeued := _requeue(job, error):
+        _send(job)
+    return requeued
+
+
+def _requeue(job: Job, error: str, **fields: Any) -> bool:
+    job.state = State.QUEUED
+    return bool(_held(job).update(state=State.QUEUED, error=error, touched_at=timezone.now(), **fields))
+
+
+def _report(job: Job, seconds: float) -> None:
+    kind, outcome = job.sort, "retried" if job.state == State.QUEUED else str(job.state)
+    tallies.note(kind, outcome, seconds)
+    facts = {"job": str(job.pk), "kind": kind, "outcome": outcome, "ms": round(1000 * seconds)}
+    logger.info("job", extra={"facts": facts})

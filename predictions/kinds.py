@@ -4,7 +4,6 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import IO, TYPE_CHECKING, Any
-from uuid import UUID
 
 from django.db import models
 from django.http import HttpRequest
@@ -92,11 +91,8 @@ class Kind(ABC):
     def ended(self, record: "Record") -> None:  # noqa: B027
         """The record has reached done, refused or failed."""
 
-    def erase(self, record_id: UUID) -> None:  # noqa: B027
-        """Remove a deleted record's files. Called again if a job was still running on it."""
-
     def tidy(self) -> None:  # noqa: B027
-        """Remove what crashes and abandoned uploads left. A worker for `queue` calls it every few minutes."""
+        """Remove what has expired. A worker for `queue` calls it every minute."""
 
 
 registered: dict[str, Kind] = {}

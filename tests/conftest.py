@@ -1,6 +1,7 @@
 from pathlib import Path
 
 import pytest
+from django.core.files.storage import default_storage
 from django.test import Client
 from hypothesis import settings
 
@@ -22,6 +23,15 @@ def shared():
     if not SHARED.is_dir():
         pytest.skip("needs the real data in ../shared, which is not part of the project")
     return SHARED
+
+
+@pytest.fixture
+def own_store(settings, tmp_path_factory):
+    """An empty file store of the kind under test, and an empty scratch folder."""
+    settings.MEDIA_ROOT = tmp_path_factory.mktemp("files")
+    settings.FILE_UPLOAD_TEMP_DIR = tmp_path_factory.mktemp("scratch")
+    if settings.S3_BUCKET:
+        default_storage.bucket.objects.delete()
 
 
 @pytest.fixture

@@ -3,10 +3,13 @@ import os
 import shutil
 import tempfile
 
+from benchmarks.services import shared_site
+
 # The suite must never touch a real site, whatever the shell has set.
 for name in list(os.environ):
-    if name.startswith("CARDIOWEB_") or name in ("DATABASE_URL", "EMAIL_URL", "REDIS_URL"):
+    if name.startswith(("CARDIOWEB_", "AWS_")) or name in ("DATABASE_URL", "EMAIL_URL", "REDIS_URL"):
         del os.environ[name]
+os.environ.update(shared_site())
 os.environ["CARDIOWEB_DATA_DIR"] = tempfile.mkdtemp(prefix="cardioweb-tests-")
 atexit.register(shutil.rmtree, os.environ["CARDIOWEB_DATA_DIR"], ignore_errors=True)
 

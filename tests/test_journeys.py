@@ -149,6 +149,7 @@ def test_account_pages_from_a_forgotten_password_to_erasure(page, site):
     type_in(page, password=PASSWORD + "!")
     press(page, "Delete everything")
     expect(page.get_by_role("status")).to_contain_text("have been deleted")
+    assert not site.sql("SELECT 1 FROM accounts_user WHERE email = ?", email)
     assert not any(email.encode() in file.read_bytes() for file in site.data.glob("cardioweb.sqlite3*"))
 
 
@@ -209,7 +210,7 @@ def test_an_admin_approves_a_clinician_who_invites_enters_and_reviews(page, site
 
 def test_a_clinic_scores_a_file_imports_a_bundle_and_reads_the_api_docs(page, site):
     email = register(page, "Dr Files")
-    site.sql("UPDATE accounts_user SET is_clinician = 1 WHERE email = ?", email)
+    site.sql("UPDATE accounts_user SET is_clinician = TRUE WHERE email = ?", email)
     page.goto("/patients/")
     follow(page, "Score a file")
     page.set_input_files(

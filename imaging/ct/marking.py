@@ -4,7 +4,6 @@ import json
 from typing import Any
 
 from django import forms
-from django.core.files.storage import default_storage
 from django.db import transaction
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
@@ -16,6 +15,7 @@ from imaging.models import Marking, Study
 from ml.ct import agatston
 from ml.ct.grades import graded
 from ml.refusal import Refusal
+from predictions import file_store
 from predictions.models import Record
 
 UNREADABLE = _("The marks could not be read. Reload the page and mark the scan again.")
@@ -44,7 +44,7 @@ class MarkingForm(forms.Form):
             and all(map(_is_runs, marks.values()))
         ):
             raise forms.ValidationError(UNREADABLE)
-        with default_storage.open(Study.objects.get(record=self.record).masks) as file:
+        with file_store.read(Study.objects.get(record=self.record).masks) as file:
             candidates = agatston.Candidates.from_npz(file)
         try:
             self.scores = agatston.scores(candidates, marks)

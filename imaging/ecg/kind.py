@@ -3,7 +3,6 @@
 import json
 from typing import Any
 
-from django.core.files.storage import default_storage
 from django.utils.translation import gettext_lazy as _
 
 from imaging.ecg import wording
@@ -11,6 +10,7 @@ from imaging.ecg.paper import paper
 from imaging.kind import ExamKind, Reading
 from imaging.models import Study
 from ml.dicom.volumes import Ecg
+from predictions import file_store
 from predictions.kinds import Condition
 from predictions.models import Record
 
@@ -44,7 +44,7 @@ class TwelveLeadEcg(ExamKind):
 
     def result_context(self, record: Record) -> dict[str, Any]:
         result = record.result
-        with default_storage.open(Study.objects.get(record=record).viewer) as file:
+        with file_store.read(Study.objects.get(record=record).viewer) as file:
             trace = json.load(file)
         return {
             "advice": dict(zip(("tag", "headline", "next_step"), wording.advice(result), strict=True)),

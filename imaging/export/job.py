@@ -1,26 +1,24 @@
 import shutil
 import zipfile
-from pathlib import Path
 
 import numpy as np
-from django.core.files.storage import default_storage
 
 from imaging import storage
-from imaging.models import Study
+from imaging.models import DicomExport, Study
 from ml.dicom import outgoing
-from predictions import file_store
-from predictions.models import Record
+from predictions import file_store, scratch
 
 
-def pack(record: Record) -> str:
+def pack(export: DicomExport) -> str:
+    record = export.record
     study, contours = Study.objects.get(record=record), None
     if beat := record.result.get("beat"):
-        with default_storage.open(study.masks) as stored:
+        with file_store.read(study.masks) as stored:
             phases = {"end-diastole": beat["ed_phase"], "end-systole": beat["es_phase"]}
             contours = outgoing.Contours(np.load(stored)["labels"], phases, record.model_version)
-    with storage.scratch(record.pk) as folder:
-        series, packed = Path(folder, "series"), Path(folder, "packed")
-        with default_storage.open(study.series) as stored, series.open("wb") as copy:
+    with scratch.folder(export.pk) as folder:
+        series, packed = folder / "series", folder / "packed"
+        with file_store.read(study.series) as stored, series.open("wb") as copy:
             shutil.copyfileobj(stored, copy)
         with packed.open("w+b") as file:
             with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:

@@ -1,13 +1,12 @@
 from uuid import UUID
 
-from django.core.files.storage import default_storage
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_http_methods, require_safe
 
 from accounts.models import Action
 from imaging.models import DicomExport, Study
-from predictions import jobs
+from predictions import file_store, jobs
 from predictions.access import record_for
 from predictions.models import Queue, State
 
@@ -33,4 +32,4 @@ def download(request: HttpRequest, record_id: UUID) -> FileResponse:
     export = get_object_or_404(
         DicomExport, record=record_for(request, record_id, Action.EXPORTED), state=State.DONE
     )
-    return FileResponse(default_storage.open(export.file), as_attachment=True, filename="study-dicom.zip")
+    return FileResponse(file_store.read(export.file), as_attachment=True, filename="study-dicom.zip")

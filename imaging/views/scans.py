@@ -1,6 +1,5 @@
 from uuid import UUID
 
-from django.core.files.storage import default_storage
 from django.http import FileResponse, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST, require_safe
@@ -8,6 +7,7 @@ from django.views.decorators.http import require_POST, require_safe
 from accounts.models import Action
 from imaging import person
 from imaging.models import Study
+from predictions import file_store
 from predictions.access import own_record, record_for
 from predictions.models import State
 
@@ -16,7 +16,7 @@ from predictions.models import State
 def images(request: HttpRequest, record_id: UUID) -> FileResponse:
     record = record_for(request, record_id, Action.OPENED_IMAGES)
     study = get_object_or_404(Study.objects.exclude(viewer=""), record=record, record__state=State.DONE)
-    return FileResponse(default_storage.open(study.viewer), content_type="application/json")
+    return FileResponse(file_store.read(study.viewer), content_type="application/json")
 
 
 @require_POST

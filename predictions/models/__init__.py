@@ -1,19 +1,24 @@
+from predictions.models.files import FilePin, LooseFile
 from predictions.models.installed import InstalledModel
 from predictions.models.job import Heartbeat, Job, Queue, State
 from predictions.models.opinions import SecondOpinions
 from predictions.models.record import Record
 from predictions.models.review import Review, Verdict
 from predictions.models.spreadsheet import Spreadsheet
+from predictions.models.tally import Tally
 
 __all__ = [
+    "FilePin",
     "Heartbeat",
     "InstalledModel",
     "Job",
+    "LooseFile",
     "Queue",
     "Record",
     "Review",
     "SecondOpinions",
     "Spreadsheet",
     "State",
+    "Tally",
     "Verdict",
 ]

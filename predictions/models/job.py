@@ -1,13 +1,15 @@
 import uuid
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Any
 
+from django.apps import apps
 from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 # A worker that has been silent for this long counts as dead, and so does its claim on a job.
 SILENCE = timedelta(seconds=12)
+TIME_LIMIT = timedelta(minutes=15)
 
 
 class Queue(models.TextChoices):
@@ -51,24 +53,33 @@ class Job(models.Model):
     def is_pending(self) -> bool:
         return self.state in PENDING
 
+    @property
+    def sort(self) -> str:
+        """Its name in logs and metrics."""
+        return str(self._meta.model_name)
+
     def compute(self) -> dict[str, Any]:
         """The fields to write when done. Runs outside any transaction, and may run more than once."""
         raise NotImplementedError
 
     def ended(self) -> None:
-        """Called once the final state is saved."""
+        """Called in the transaction that saves the final state."""
 
     def discard(self) -> None:
         """Called when the row was deleted while `compute` ran."""
 
     @classmethod
     def tidy(cls) -> None:
-        """Remove what has expired or been left behind. Workers call it every few minutes."""
+        """Remove what has expired or been left behind. Workers call it every minute."""
 
     def report_progress(self, fraction: float) -> None:
         if fraction - self.progress >= 0.1:  # each report is a write
             self.progress = fraction
             type(self).objects.filter(pk=self.pk, state=State.RUNNING).update(progress=fraction)
+
+
+def job_models() -> list[type[Job]]:
+    return [model for model in apps.get_models() if issubclass(model, Job)]
 
 
 class Heartbeat(models.Model):
@@ -79,5 +90,6 @@ class Heartbeat(models.Model):
         return self.queue
 
     @classmethod
-    def live_queues(cls) -> set[str]:
-        return set(cls.objects.filter(at__gt=timezone.now() - SILENCE).values_list("queue", flat=True))
+    def live_queues(cls, since: datetime | None = None) -> set[str]:
+        beats = cls.objects.filter(at__gt=since or timezone.now() - SILENCE)
+        return set(beats.values_list("queue", flat=True))

@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from accounts.models import Share, User
 from ml.band import Band
-from predictions import kinds
+from predictions import file_store, kinds
 from predictions.models.job import Job
 
 # A result that nobody has reviewed, or a refusal whose answers still call for attention.
@@ -66,6 +66,10 @@ class Record(Job):
     def handler(self) -> kinds.Kind:
         return kinds.registered[self.kind]
 
+    @property
+    def sort(self) -> str:
+        return self.kind
+
     def compute(self) -> dict[str, Any]:
         return self.handler.compute(self).as_fields()
 
@@ -73,4 +77,4 @@ class Record(Job):
         self.handler.ended(self)
 
     def discard(self) -> None:
-        self.handler.erase(self.pk)
+        file_store.settle(self.pk)

@@ -2,7 +2,6 @@ import csv
 from uuid import UUID
 
 from django import forms
-from django.core.files.storage import default_storage
 from django.http import FileResponse, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext
@@ -13,7 +12,7 @@ from accounts.access import clinician_of
 from ml.files.sheets import MAX_BYTES
 from ml.files.table import MAX_ROWS
 from ml.inputs.fields import Quantity
-from predictions import jobs
+from predictions import file_store, jobs
 from predictions.models import Queue, Spreadsheet, State
 from predictions.models.spreadsheet import KEPT
 from predictions.spreadsheets.choices import TASKS
@@ -82,7 +81,7 @@ def detail(request: HttpRequest, sheet_id: UUID) -> HttpResponse:
 @require_safe
 def download(request: HttpRequest, sheet_id: UUID) -> FileResponse:
     sheet = _own(request, sheet_id, state=State.DONE)
-    return FileResponse(default_storage.open(sheet.scored), as_attachment=True, filename="scored.csv")
+    return FileResponse(file_store.read(sheet.scored), as_attachment=True, filename="scored.csv")
 
 
 @require_POST

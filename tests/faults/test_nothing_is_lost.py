@@ -1,10 +1,7 @@
 """Real web servers, workers and brokers, broken on purpose."""
 
-import os
 import shutil
-import socket
-import subprocess
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 
 import psutil
 import pytest
@@ -17,7 +14,7 @@ HOLDABLE = {"DJANGO_SETTINGS_MODULE": "tests.faults.settings"}
 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
-    with Site(tmp_path_factory.mktemp("faults"), **HOLDABLE) as running:
+    with Site(tmp_path_factory.mktemp("faults"), own_disk=True, **HOLDABLE) as running:
         yield running
 
 
@@ -87,7 +84,7 @@ def test_a_worker_killed_mid_job_is_replaced_and_the_job_gives_one_result(site, 
     (site.data / "hold").touch()
     record = submit(client)
     wait_for(lambda: times_computed(site, record), "the job to start")
-    with paused(psutil.Process(site.process.pid)):
+    with paused(psutil.Process(site.supervisors[0].pid)):
         site.worker("forms").kill()
         (site.data / "hold").unlink()
         wait_for(lambda: client.get("/healthz").status_code == 503, "the health check to notice")
@@ -101,36 +98,3 @@ def test_a_broker_that_is_down_when_the_form_is_sent(site, client):
         record = submit(client)
         (site.data / "away").rename(site.data / "broker")
     assert (wait_until(site, record, "done"), times_computed(site, record)) == (1, 1)
-
-
-@contextmanager
-def redis_on(port):
-    command = ["redis-server", "--bind", "127.0.0.1", "--port", str(port), "--save", ""]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
-        try:
-            next(line for line in server.stdout if "Ready to accept" in line)
-            yield
-        finally:
-            server.kill()
-
-
-def test_redis_carries_the_jobs_and_may_go_down_and_then_everything_stops_cleanly(tmp_path):
-    if not shutil.which("redis-server"):
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("needs redis-server on the PATH")
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
-    site = Site(tmp_path, REDIS_URL=f"redis://127.0.0.1:{port}/0", **HOLDABLE)
-    with ExitStack() as running:
-        with redis_on(port):
-            running.enter_context(site)
-            client = site.new_patient()
-            assert wait_until(site, submit(client), "done") == 1
-        record = submit(client)
-        running.enter_context(redis_on(port))
-        assert (wait_until(site, record, "done"), times_computed(site, record)) == (1, 1)
-        assert not list((site.data / "broker").iterdir())
-
-        processes = psutil.Process(site.process.pid).children(recursive=True)
-        site.process.terminate()
-        assert site.process.wait(30) == 0
-        assert psutil.wait_procs(processes, timeout=10)[1] == []

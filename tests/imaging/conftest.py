@@ -5,14 +5,13 @@ from django.utils import timezone
 from django.utils.module_loading import import_string
 
 from ml.mri.analysis import analyse
-from predictions import kinds
+from predictions import kinds, upkeep
 from tests.imaging.scans import heart
 
 
 @pytest.fixture(autouse=True)
-def own_folders(settings, tmp_path_factory):
-    settings.MEDIA_ROOT = tmp_path_factory.mktemp("files")
-    settings.FILE_UPLOAD_TEMP_DIR = tmp_path_factory.mktemp("scratch")
+def own_folders(own_store):
+    pass
 
 
 @pytest.fixture
@@ -58,6 +57,6 @@ def later(monkeypatch):
         then = timezone.now() + timedelta(**delay)
         with monkeypatch.context() as patch:
             patch.setattr(timezone, "now", lambda: then)
-            kinds.registered["upload"].tidy()
+            upkeep.tidy(kinds.registered.values())
 
     return tidy

@@ -2,9 +2,7 @@
 
 import json
 from functools import cache
-from pathlib import Path
 
-from django.conf import settings
 from django.urls import reverse
 from django.utils import timezone
 
@@ -64,14 +62,6 @@ def analysed(client, *files, url="/upload/"):
 
 def for_patient(patient):
     return reverse("upload_for", args=[patient.pk])
-
-
-def stored():
-    """Everything on disk, as `area/owner/name`, without the random part of each name."""
-    root = Path(settings.MEDIA_ROOT)
-    files = [path.relative_to(root) for path in root.rglob("*") if path.is_file()]
-    names = [f"{file.parent}/{file.name.partition('-')[2]}" for file in files]
-    return sorted(names + [f"scratch/{path.name}" for path in Path(settings.FILE_UPLOAD_TEMP_DIR).iterdir()])
 
 
 def whole_study(record):

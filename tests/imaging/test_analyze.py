@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 from django.core.management import CommandError, call_command
 
-from tests.imaging.scans import heart, images, stored, study_zip
+from tests.files import stored
+from tests.imaging.scans import heart, images, study_zip
 from tests.ml.dicom.synthetic import encode, write_folder
 
 

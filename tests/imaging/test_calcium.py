@@ -11,7 +11,8 @@ from imaging.models import Marking
 from ml.band import Band
 from predictions import work_list
 from predictions.conditions import latest_evidence
-from tests.imaging.scans import analysed, ct_zip, give_form, stored, whole_study
+from tests.files import stored
+from tests.imaging.scans import analysed, ct_zip, give_form, whole_study
 from tests.ml.dicom.chest import chest, series
 from tests.ml.dicom.recordings import dicom
 from tests.ml.dicom.synthetic import zipped

@@ -15,7 +15,8 @@ from ml.dicom.volumes import LEADS
 from ml.ecg import model
 from predictions.conditions import latest_evidence
 from predictions.models import Record, State
-from tests.imaging.scans import analysed, ct_zip, give_form, stored, study_zip, work
+from tests.files import stored
+from tests.imaging.scans import analysed, ct_zip, give_form, study_zip, work
 from tests.imaging.test_analyze import analyze
 from tests.ml.dicom.recordings import dicom, fibrillating, group, heartbeats, wfdb
 from tests.ml.dicom.synthetic import write_folder

@@ -26,7 +26,7 @@ def test_a_clinician_marks_a_ct_by_mouse_touch_and_keyboard(page, site):
     clinician = register(page, "Dr Rowan")
     page.context.clear_cookies()
     patient = register(page, "Erika")
-    site.sql("UPDATE accounts_user SET is_clinician = 1 WHERE email = ?", clinician)
+    site.sql("UPDATE accounts_user SET is_clinician = TRUE WHERE email = ?", clinician)
     page.goto("/sharing/")
     page.locator("li", has_text="Dr Rowan").get_by_role("button").first.click()
     page.goto("/upload/")

@@ -3,17 +3,18 @@ from pathlib import Path
 from uuid import uuid4
 
 import pytest
+from django.core.files.storage import default_storage
 from django.urls import reverse
 
 from imaging import storage
 from imaging.models import Study, Upload, UploadStart
-from predictions import file_store
+from predictions import file_store, scratch
 from predictions.models import Record, State
+from tests.files import stored
 from tests.imaging.scans import (
     analysed,
     for_patient,
     send_parts,
-    stored,
     study_zip,
     upload,
     whole_study,
@@ -21,9 +22,7 @@ from tests.imaging.scans import (
 )
 
 
-def test_deleting_an_account_leaves_no_file(
-    client, client_of, quick, make_user, patient, clinician, settings
-):
+def test_deleting_an_account_leaves_no_file(client, client_of, quick, make_user, patient, clinician):
     kept = analysed(client_of(make_user("other")), study_zip())
     analysed(client, study_zip())
     upload(client, b"waiting")
@@ -31,7 +30,7 @@ def test_deleting_an_account_leaves_no_file(
     send_parts(client_of(clinician), b"unfinished", url=for_patient(patient))
     patient.delete()
     assert stored() == whole_study(kept)
-    assert [folder.name for folder in settings.MEDIA_ROOT.glob("*/*")] == [str(kept.pk)]
+    assert default_storage.listdir("studies") == ([str(kept.pk)], [])
 
 
 def test_a_clinician_who_leaves_takes_only_their_unfinished_uploads(
@@ -74,12 +73,11 @@ def test_an_abandoned_upload_goes_after_an_hour_and_a_waiting_one_stays(client, 
 
 def test_tidying_removes_what_a_crash_left_but_not_what_a_job_is_writing(client, patient, later, settings):
     running = Record.objects.create(patient=patient, kind="cine_mri", state=State.RUNNING)
-    file_store.save(storage.UPLOADS, uuid4(), "part", BytesIO(b"orphan"))
     file_store.save(storage.STUDIES, running.pk, "series.zip", BytesIO(b"its row comes next"))
-    Path(settings.FILE_UPLOAD_TEMP_DIR, f"scan-{uuid4()}-killed", "raw").mkdir(parents=True)
-    with storage.scratch(running.pk) as scratch:
+    Path(settings.FILE_UPLOAD_TEMP_DIR, f"job.{uuid4()}.killed", "raw").mkdir(parents=True)
+    with scratch.folder(running.pk) as folder:
         later(minutes=1)
-        assert stored() == [f"scratch/{Path(scratch).name}", f"studies/{running.pk}/series.zip"]
+        assert stored() == [f"scratch/{folder.name}", f"studies/{running.pk}/series.zip"]
     later(minutes=16)
     assert stored() == []
 

@@ -8,7 +8,7 @@ from tests.imaging.scans import study_zip
 
 def test_a_clinician_reads_the_opinion_and_follows_it_to_the_comparison(page, site):
     clinician = register(page, "Dr Imrie")
-    site.sql("UPDATE accounts_user SET is_clinician = 1 WHERE email = ?", clinician)
+    site.sql("UPDATE accounts_user SET is_clinician = TRUE WHERE email = ?", clinician)
     page.context.clear_cookies()
     register(page)
     page.goto("/sharing/")

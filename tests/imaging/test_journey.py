@@ -26,7 +26,7 @@ def choose(page, data, name="Erika Example.zip"):
 
 
 def raw_uploads(site):
-    return list((site.data / "files").glob("uploads/*"))
+    return [file for file in site.stored_files() if file.startswith("uploads/")]
 
 
 def picture(page):

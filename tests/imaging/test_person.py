@@ -9,7 +9,8 @@ from imaging.person import completed, contradictions
 from ml.dicom.volumes import Subject
 from predictions.models import Record, State
 from predictions.profile import Profile
-from tests.imaging.scans import analysed, give_form, stored, study_zip, work
+from tests.files import stored
+from tests.imaging.scans import analysed, give_form, study_zip, work
 
 SIXTY = Profile("female", 60, 165, 70, date(2026, 6, 1))
 FORM_DAY = datetime(2026, 6, 1, 12, tzinfo=UTC)

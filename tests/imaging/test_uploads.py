@@ -13,7 +13,8 @@ from imaging import uploads
 from imaging.models import PART_BYTES, Study, Upload, UploadStart
 from imaging.studies import split
 from predictions.models import Record
-from tests.imaging.scans import for_patient, send_parts, start, stored, upload
+from tests.files import stored
+from tests.imaging.scans import for_patient, send_parts, start, upload
 
 GB = 1024**3
 

@@ -9,7 +9,7 @@ from io import BytesIO
 import numpy as np
 import pytest
 from django.conf import settings
-from django.core.files.storage import FileSystemStorage
+from django.core.files.storage import storages
 from django.utils import timezone
 
 from imaging import studies
@@ -17,7 +17,8 @@ from imaging.models import Study, Upload
 from ml.band import Band
 from predictions import jobs
 from predictions.models import Record, State
-from tests.imaging.scans import analysed, heart, images, stored, study_zip, upload, whole_study, work
+from tests.files import stored
+from tests.imaging.scans import analysed, heart, images, study_zip, upload, whole_study, work
 from tests.ml.dicom.synthetic import as_files, zipped
 
 EARLIER = {"StudyInstanceUID": "2.25.7", "StudyDate": "20190102", "series": 6}
@@ -42,14 +43,11 @@ def test_a_scan_becomes_a_result_and_only_a_nameless_copy_stays(client):
     assert (labels == heart().masks).mean() > 0.97
 
 
-def test_loose_files_in_storage_without_a_disk_give_the_same_numbers(client, settings, analysis):
-    settings.STORAGES = settings.STORAGES | {
-        "default": {"BACKEND": "django.core.files.storage.InMemoryStorage"}
-    }
+def test_loose_files_give_the_same_numbers(client, analysis):
     record = analysed(client, b"", b"a note", *as_files(images()).values())
     assert record.result["measurements"] == pytest.approx(analysis.measurements, rel=1e-3)
     assert client.get(f"{record.get_absolute_url()}images/").status_code == 200
-    assert stored() == []
+    assert stored() == whole_study(record)
 
 
 def test_it_reports_progress(client, monkeypatch):
@@ -145,7 +143,7 @@ def test_it_may_be_killed_after_any_write_to_storage(client, quick, monkeypatch,
         writes_left = writes
         with monkeypatch.context() as patch, pytest.raises(Killed):
             for name in ("_save", "delete"):
-                patch.setattr(FileSystemStorage, name, dying(getattr(FileSystemStorage, name)))
+                patch.setattr(storages["default"], name, dying(getattr(storages["default"], name)))
             work()
             raise Killed
         Record.objects.filter(state=State.RUNNING).update(state=State.QUEUED)

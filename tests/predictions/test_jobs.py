@@ -69,14 +69,12 @@ def test_a_job_that_keeps_killing_its_worker_ends_as_failed(queued):
 
 
 def test_an_account_deleted_mid_job_stays_deleted(queued, patient, monkeypatch):
-    compute, erased = Check.compute, []
+    compute = Check.compute
 
     def delete_meanwhile(self, record):
         patient.delete()
         return compute(self, record)
 
     monkeypatch.setattr(Check, "compute", delete_meanwhile)
-    monkeypatch.setattr(Check, "erase", lambda self, record_id: erased.append(record_id))
     jobs.run(Record, queued.pk)
     assert not Record.objects.exists()
-    assert erased == [queued.pk]

@@ -8,13 +8,13 @@ from django.utils import timezone
 
 from predictions import jobs
 from predictions.models import Spreadsheet, State
+from tests.files import stored
 from tests.pages import text_of
 from tests.predictions.test_predict import CLEAN, ROW
 
 
 @pytest.fixture
-def desk(transactional_db, client_of, clinician, settings, tmp_path):
-    settings.MEDIA_ROOT = tmp_path / "files"
+def desk(transactional_db, client_of, clinician, own_store):
     return client_of(clinician)
 
 
@@ -23,10 +23,6 @@ def score(desk, content, task="risk"):
     assert "Waiting for its turn" in text_of(desk.get(url))
     jobs.run(Spreadsheet, url.split("/")[-2])
     return url
-
-
-def stored(tmp_path):
-    return [file for file in (tmp_path / "files").rglob("*") if file.is_file()]
 
 
 def test_the_download_is_what_predict_prints_and_the_page_names_what_to_correct(desk, tmp_path):
@@ -40,12 +36,12 @@ def test_the_download_is_what_predict_prints_and_the_page_names_what_to_correct(
     (tmp_path / "same.csv").write_text(content)
     call_command("predict", tmp_path / "same.csv", stdout=(printed := io.StringIO()), stderr=io.StringIO())
     assert b"".join(desk.get(f"{url}download/").streaming_content).decode("utf-8-sig") == printed.getvalue()
-    assert len(stored(tmp_path)) == 1
+    assert len(stored()) == 1
 
 
-def test_a_file_that_cannot_be_read_is_refused_and_removed(desk, tmp_path):
+def test_a_file_that_cannot_be_read_is_refused_and_removed(desk):
     assert "No header row" in text_of(desk.get(score(desk, "just some notes")))
-    assert stored(tmp_path) == []
+    assert stored() == []
 
 
 @pytest.mark.parametrize("task", ["risk", "cad"])
@@ -55,11 +51,11 @@ def test_every_column_of_the_template_is_understood(desk, task):
     assert (sheet.state, sheet.summary["other_columns"]) == (State.DONE, [])
 
 
-def test_files_go_after_a_week_or_with_their_owner(desk, clinician, tmp_path):
+def test_files_go_after_a_week_or_with_their_owner(desk, clinician):
     score(desk, CLEAN)
     Spreadsheet.objects.update(created_at=timezone.now() - timedelta(days=8))
     score(desk, CLEAN)
     Spreadsheet.tidy()
-    assert len(stored(tmp_path)) == Spreadsheet.objects.count() == 1
+    assert len(stored()) == Spreadsheet.objects.count() == 1
     clinician.delete()
-    assert stored(tmp_path) == []
+    assert stored() == []

@@ -1,19 +1,27 @@
-import os
+import gc
+import logging
 import signal
 import socket
-import sys
 import threading
 from argparse import ArgumentParser
+from collections.abc import Iterable
+from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from django.conf import settings
-from django.core.management import BaseCommand, CommandError, call_command
-from django.db import connection
+from django.core.management import BaseCommand, CommandError
+from django.db import Error, connection
+from django.utils import timezone
 
-from cardioweb import supervisor
+from cardioweb import checks, processes, schema, supervisor
 from predictions.models import Heartbeat, Queue
 
+logger = logging.getLogger(__name__)
+
 LOOPBACK = ("127.0.0.1", "localhost")
+WEB = "web"
+PARTS = (WEB, *Queue.values)
 
 
 class Command(BaseCommand):
@@ -23,32 +31,54 @@ class Command(BaseCommand):
         parser.add_argument("--port", type=int, default=8000)
         parser.add_argument("--host", default=LOOPBACK[0], help="Anything but loopback needs CARDIOWEB_URL.")
         parser.add_argument("--web-workers", type=int, default=2, help="Web processes (default 2).")
+        parser.add_argument("--form-workers", type=int, default=1, help="Workers for forms (default 1).")
+        parser.add_argument(
+            "--scan-workers", type=int, default=1, help="Workers for scans and files (default 1)."
+        )
+        parser.add_argument(
+            "--only", nargs="+", choices=PARTS, help="Run these parts; other machines run the rest."
+        )
 
-    def handle(self, *, host: str, port: int, web_workers: int, **options: Any) -> None:
+    def handle(self, *, host: str, port: int, only: list[str] | None, **options: Any) -> None:
+        logging.captureWarnings(True)  # a library's warning can quote a file
         stopping = threading.Event()
-        for stop_signal in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        parts = set(only or PARTS)
+        counts = {Queue.FORMS: options["form_workers"], Queue.SCANS: options["scan_workers"]}
+        if min(options["web_workers"], *counts.values()) < 1:
+            raise CommandError("Each part needs at least one worker. Use --only to leave a part out.")
+        listener = _listen(host, port) if WEB in parts else None
+        _prepare(parts)
+        for stop_signal in supervisor.STOP_SIGNALS:
             signal.signal(stop_signal, lambda *_: stopping.set())
 
-        listener = _listen(host, port)
-        call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
-        Heartbeat.objects.all().delete()  # so that an earlier run's workers do not count as alive
-        if settings.DEPLOYED and settings.EMAIL_BACKEND.endswith("console.EmailBackend"):
-            self.stderr.write("EMAIL_URL is not set, so emails will only be printed here.")
-        children = _children(listener, web_workers)
-        address = settings.SITE_URL or f"http://{host}:{listener.getsockname()[1]}"
-        announced = False
+        children = [
+            supervisor.Child(f"{queue} worker", partial(processes.worker, queue, listener))
+            for queue in counts.keys() & parts
+            for _ in range(counts[queue])
+        ]
+        news = f"CardioWeb is ready to work on {' and '.join(sorted(parts))}"
+        if listener:
+            children.append(
+                supervisor.Child(
+                    "web server", partial(processes.web_server, listener, options["web_workers"])
+                )
+            )
+            news = (
+                f"CardioWeb is ready at {settings.SITE_URL or f'http://{host}:{listener.getsockname()[1]}'}/"
+            )
+        gc.freeze()  # what is loaded lives for ever, and a collection would unshare its memory
+        started = timezone.now()
         try:
             while not stopping.is_set():
                 for child in children:
                     child.keep_running()
-                if not announced and Heartbeat.live_queues() == set(Queue.values):
-                    announced = True
-                    connection.close()
-                    self.stdout.write(
-                        f"CardioWeb is ready at {address}/ (data in {settings.DATA_DIR}). Ctrl-C stops it."
-                    )
-                    self.stdout.flush()
-                stopping.wait(0.5 if announced else 0.1)
+                with suppress(Error):
+                    if news and parts - {WEB} <= Heartbeat.live_queues(since=started):
+                        connection.close()
+                        self.stdout.write(f"{news} (data in {settings.DATA_DIR}). Ctrl-C stops it.")
+                        self.stdout.flush()
+                        news = ""
+                stopping.wait(0.05 if news else 0.5)
         finally:
             supervisor.stop(children)
 
@@ -63,30 +93,18 @@ def _listen(host: str, port: int) -> socket.socket:
         raise CommandError(f"Cannot listen on port {port} ({error}). Choose another with --port.") from error
 
 
-def _children(listener: socket.socket, web_workers: int) -> list[supervisor.Child]:
-    env = os.environ | {
-        "CELERY_SKIP_CHECKS": "1",
-        "OPENBLAS_NUM_THREADS": "1",
-        "PYTHONUNBUFFERED": "1",
-    }
-    web = (
-        f"gunicorn cardioweb.wsgi --bind fd://{listener.fileno()} --preload --workers {web_workers} "
-        "--threads 4 --graceful-timeout 3 --log-level warning --no-control-socket"
-    )
-    children = [
-        supervisor.Child(
-            "web server", [sys.executable, "-m", *web.split()], env, settings.BASE_DIR, (listener.fileno(),)
-        )
-    ]
-    for queue in Queue.values:
-        # The solo pool never forks, which the models' thread pools would not survive.
-        worker = (
-            f"celery --app cardioweb --quiet worker --queues {queue} --hostname {queue}@%h --pool solo "
-            "--without-gossip --without-mingle --without-heartbeat"
-        )
-        children.append(
-            supervisor.Child(
-                f"{queue} worker", [sys.executable, "-m", *worker.split()], env, settings.BASE_DIR
-            )
-        )
-    return children
+def _prepare(parts: set[str]) -> None:
+    is_whole = parts == set(PARTS)
+    if not is_whole:
+        _refuse(checks.unfit_to_share(serves_pages=WEB in parts))
+    _refuse(checks.unreachable())
+    schema.migrate()
+    for caution in checks.cautions(serves_pages=WEB in parts, is_whole=is_whole):
+        logger.warning("%s", caution)
+    if not settings.REDIS_URL:
+        Heartbeat.objects.all().delete()  # there is no other machine, so these are an earlier run's
+
+
+def _refuse(reasons: Iterable[str]) -> None:
+    if found := "\n".join(reasons):
+        raise CommandError(found)

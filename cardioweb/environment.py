@@ -1,0 +1,86 @@
+"""Reads settings from the environment. A value that cannot be used is refused by its variable's name."""
+
+import math
+import os
+from collections.abc import Callable
+from typing import Any, TypeVar
+from urllib.parse import urlsplit
+from zoneinfo import ZoneInfo
+
+import environ
+from django.core.exceptions import ImproperlyConfigured
+from django.utils.translation import get_language_info
+
+T = TypeVar("T")
+
+known: set[str] = set()
+
+
+def text(name: str, default: str = "") -> str:
+    known.add(name)
+    return os.environ.get(name, "").strip() or default
+
+
+def parsed(name: str, parse: Callable[[str], T], wanted: str, default: str = "") -> T:
+    try:
+        return parse(text(name, default))
+    except (ValueError, KeyError, OSError, ImproperlyConfigured):
+        # Without the value, which may hold a password.
+        raise ImproperlyConfigured(f"{name} must be {wanted}.") from None
+
+
+def number(name: str, default: float, *, least: float = 0) -> float:
+    def parse(value: str) -> float:
+        _require(least <= float(value) < math.inf)
+        return float(value)
+
+    return parsed(name, parse, f"a number, {least} or more", str(default))
+
+
+def choice(name: str, options: tuple[str, ...], default: str) -> str:
+    return parsed(name, lambda value: options[options.index(value)], " or ".join(options), default)
+
+
+def secret(value: str) -> str:
+    _require(not value or len(value) >= 32)
+    return value
+
+
+def site_address(value: str) -> str:
+    address = urlsplit(value := value.rstrip("/"))
+    _require(not value or (address.scheme == "https" and address.hostname and not address.path))
+    return value
+
+
+def database(value: str) -> dict[str, Any]:
+    if not value:
+        return {}
+    _require(urlsplit(value).scheme in ("postgres", "postgresql"))
+    config = environ.Env.db_url_config(value)
+    _require(config.get("NAME"))
+    return dict(config)
+
+
+def redis_address(value: str) -> str:
+    address = urlsplit(value)
+    _require(not value or (address.scheme in ("redis", "rediss") and address.hostname and address.port != 0))
+    return value
+
+
+def mail_server(value: str) -> dict[str, Any]:
+    _require(urlsplit(value).scheme in environ.Env.EMAIL_SCHEMES)
+    return dict(environ.Env.email_url_config(value))
+
+
+def time_zone(value: str) -> str:
+    return ZoneInfo(value).key
+
+
+def language(value: str) -> str:
+    get_language_info(value)
+    return value
+
+
+def _require(condition: object) -> None:
+    if not condition:
+        raise ValueError

@@ -1,0 +1,31 @@
+"""The answer to a request that could not be served."""
+
+import logging
+import sys
+from http import HTTPStatus
+
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.template.loader import render_to_string
+from django.utils.translation import gettext as _
+
+from cardioweb.request_log import route_of
+from predictions.outages import is_outage
+
+logger = logging.getLogger(__name__)
+
+RETRY_SECONDS = 5
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    """It reads nothing from the database, which may be what failed."""
+    logger.exception("A request failed.", extra={"facts": {"route": route_of(request)}})
+    if is_outage(sys.exception()):
+        status, headers = HTTPStatus.SERVICE_UNAVAILABLE, {"Retry-After": str(RETRY_SECONDS)}
+        why = _("The site cannot reach its storage just now. Please try again in a moment.")
+    else:
+        status, headers = HTTPStatus.INTERNAL_SERVER_ERROR, {}
+        why = _("The fault is ours. Please try again in a moment.")
+    if request.path.startswith("/api/") or not request.accepts("text/html"):
+        return JsonResponse({"detail": why}, status=status, headers=headers)
+    page = render_to_string("500.html", {"why": why, "was_sending": request.method == "POST"})
+    return HttpResponse(page, status=status, headers=headers)
