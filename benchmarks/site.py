@@ -106,6 +106,9 @@ class Site:
                         found.append(process)
         return found
 
+    def processor_seconds(self) -> float:
+        return sum(sum(process.cpu_times()[:2]) for process in self.processes())
+
     def worker(self, queue: str) -> psutil.Process:
         return wait_for(lambda: self.processes(f"celeryd: {queue}."), f"the {queue} worker")[0]
 
@@ -122,3 +125,8 @@ class Site:
             raise RuntimeError(f"Registration answered {response.status_code}.")
         client.headers["X-CSRFToken"] = client.cookies["csrftoken"]
         return client
+
+
+def api_token(client: httpx.Client) -> str:
+    page = client.post("/account/tokens/", data={"name": "Benchmark"}).raise_for_status().text
+    return str(re.findall(r'id="secret">([^<]+)', page)[0])

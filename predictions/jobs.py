@@ -10,7 +10,7 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from celery import current_app
-from django.db import close_old_connections, connection, transaction
+from django.db import OperationalError, close_old_connections, connection, transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext_noop
@@ -120,9 +120,18 @@ def _attempt(job: Job) -> bool:
         if not connection.in_atomic_block:
             close_old_connections()
         if is_outage(error) and timezone.now() - job.created_at < OUTAGE_PATIENCE:
-            # Not sent again at once: the sweeper's delay is the pause between tries.
-            return _requeue(job, redaction.describe(error), attempts=job.attempts - 1)
+            return _put_off(job, redaction.describe(error))
         return _give_back(job, redaction.describe(error))
+
+
+def _put_off(job: Job, error: str) -> bool:
+    """Hands back the job and its attempt. It is not sent at once: the sweeper's delay is the pause."""
+    while True:
+        try:
+            return _requeue(job, error, attempts=job.attempts - 1)
+        except OperationalError:  # without the database there is nothing else to do
+            time.sleep(1)
+            close_old_connections()
 
 
 def _send(job: Job) -> bool:

@@ -7,6 +7,7 @@ import pytest
 
 from imaging.models import DicomExport
 from predictions import jobs
+from tests.files import stored
 from tests.imaging import scans
 
 
@@ -43,7 +44,7 @@ def test_contours_read_back_to_the_same_volumes_and_nothing_names_the_patient(
     assert not any(b"Quixote" in archive.read(name) for name in archive.namelist())
     assert patient.access_log.get().action == "exported"
     record.delete()
-    assert scans.stored() == []
+    assert stored() == []
 
 
 @pytest.mark.parametrize("study", ["ge_SCD0000101", "siemens_series_per_slice"])

@@ -148,7 +148,7 @@ def test_it_may_be_killed_after_any_write_to_storage(client, quick, monkeypatch,
             raise Killed
         Record.objects.filter(state=State.RUNNING).update(state=State.QUEUED)
         work()
-        later(hours=1)
+        later(minutes=16)
         records = Record.objects.all()
         assert [each.state for each in records] == [State.DONE] * 2
         assert stored() == sorted(name for each in records for name in whole_study(each))

@@ -1,0 +1,129 @@
+"""Forms a second, and a form's wait behind scans: python -m benchmarks.load [--study STUDY.zip]"""
+
+import argparse
+import http.client
+import json
+import random
+import tempfile
+import time
+import uuid
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlencode, urlsplit
+
+from benchmarks.people import invent
+from benchmarks.scans import upload
+from benchmarks.site import Site, api_token
+from benchmarks.studies import cine_zip
+from benchmarks.timing import report, seconds, wait_for
+from predictions.check.layout import ONLY_AFTER
+
+PATIENTS = 12  # registration is limited to 20 a minute
+BROWSERS_EACH = 2
+PAGE_POLL_SECONDS = 0.25  # as the result page does
+SCANS_QUEUED = 10
+UPLOADS_EACH = 30  # the hourly limit
+PENDING = "SELECT 1 FROM predictions_{} WHERE state IN ('queued', 'running') AND queue = ?"
+
+
+class Browser:
+    """On http.client, since httpx would take a tenth of the two cores that it shares with the site."""
+
+    def __init__(self, site: Site, headers: dict[str, str], poll_seconds: float) -> None:
+        self.connection = http.client.HTTPConnection(urlsplit(site.url).netloc, timeout=30)
+        self.headers, self.poll_seconds, self.chance = headers, poll_seconds, random.Random()
+
+    def through_the_pages(self) -> None:
+        answers = urlencode(invent(self.chance) | {"token": uuid.uuid4()})
+        kind = {"Content-Type": "application/x-www-form-urlencoded"}
+        record = self._ask("POST", "/check/", 302, answers, kind)[1]
+        page = self._ask("GET", record, 200)[0]
+        while 'data-state="done"' not in page:
+            time.sleep(self.poll_seconds)
+            page = self._ask("GET", f"{record}status/", 200, headers={"HX-Request": "true"})[0]
+
+    def through_the_api(self) -> None:
+        answers = {
+            name: {"yes": True, "no": False}.get(value, value) for name, value in invent(self.chance).items()
+        }
+        sent = json.dumps({name: answers[name] for name in answers.keys() - ONLY_AFTER.keys()})
+        entry = json.loads(
+            self._ask("POST", "/api/checks", 202, sent, {"Content-Type": "application/json"})[0]
+        )
+        while entry["state"] != "done":
+            time.sleep(self.poll_seconds)
+            entry = json.loads(self._ask("GET", f"/api/records/{entry['id']}", 200)[0])
+
+    def _ask(
+        self, method: str, path: str, wanted: int, body: Any = None, headers: Any = None
+    ) -> tuple[str, str]:
+        self.connection.request(method, path, body, self.headers | (headers or {}))
+        response = self.connection.getresponse()
+        text = response.read().decode()
+        if response.status != wanted or '"failed"' in text:
+            raise RuntimeError(f"{method} {path} answered {response.status}: {text[:300]}")
+        return text, response.headers.get("Location", "")
+
+
+def credentials(site: Site) -> dict[str, str]:
+    client = site.new_patient()
+    return {
+        "Cookie": "; ".join(f"{name}={value}" for name, value in client.cookies.items()),
+        "X-CSRFToken": client.cookies["csrftoken"],
+        "Authorization": f"Bearer {api_token(client)}",
+    }
+
+
+def sustain(site: Site, label: str, flows: list[Callable[[], None]], duration: float) -> None:
+    """The clock stops when the last form's second opinions are in. Any error ends the benchmark."""
+
+    def keep_sending(flow: Callable[[], None]) -> list[float]:
+        taken = []
+        while time.perf_counter() - started < duration:
+            taken.append(seconds(flow))
+        return taken
+
+    busy_before, started = site.processor_seconds(), time.perf_counter()
+    with ThreadPoolExecutor(len(flows)) as pool:
+        times = [each for taken in pool.map(keep_sending, flows) for each in taken]
+    wait_for(lambda: not site.sql(PENDING.format("secondopinions"), "forms"), "the second opinions")
+    rate, cost = (
+        len(times) / (time.perf_counter() - started),
+        (site.processor_seconds() - busy_before) / len(times),
+    )
+    print(
+        f"{label}: {rate:.1f} forms a second, each {1000 * cost:.1f} ms of the site's own processes",
+        flush=True,
+    )
+
+
+def behind_scans(site: Site, headers: dict[str, str], study: bytes, forms: int) -> None:
+    """Between forms, the queue is topped up."""
+    times: list[float] = []
+    senders = (client for client in iter(site.new_patient, None) for _ in range(UPLOADS_EACH))
+    while len(times) < forms:
+        for _ in range(SCANS_QUEUED + 2 - len(site.sql(PENDING.format("record"), "scans"))):
+            upload(next(senders), study)
+        times += [seconds(Browser(site, headers, 0.01).through_the_pages)]
+        time.sleep(0.05)
+    report(f"A form's result, with {SCANS_QUEUED} scans queued", times)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--seconds", type=float, default=60)
+    parser.add_argument("--study", type=Path, help="The scan to queue; by default a generated cine.")
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder, Site(Path(folder)) as site:
+        people = [credentials(site) for _ in range(PATIENTS)]
+        for label, flow in (("Pages", Browser.through_the_pages), ("API", Browser.through_the_api)):
+            browsers = [Browser(site, headers, PAGE_POLL_SECONDS) for headers in people * BROWSERS_EACH]
+            sustain(site, label, [partial(flow, browser) for browser in browsers], options.seconds)
+        behind_scans(site, people[0], options.study.read_bytes() if options.study else cine_zip(), 200)
+
+
+if __name__ == "__main__":
+    main()
