@@ -1,9 +1,8 @@
 """Writes a file of people back out as CSV, with results added."""
 
-import csv
 import gc
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,7 +11,7 @@ from threadpoolctl import threadpool_limits
 
 from ml.files import headers
 from ml.files.table import Batch, Table
-from ml.inputs.fields import NUMBER
+from ml.inputs.numbers import NUMBER
 from ml.refusal import Refusal
 
 PROBLEM = "problem"
@@ -41,19 +40,16 @@ def write_scored(
     scored_before = set(added) <= set(table.header)
     kept = [index for index, name in enumerate(table.header) if not (scored_before and name in added)]
     names = [f"your {name}" if name in added else name for name in map(table.header.__getitem__, kept)]
-    writer = csv.writer(out, lineterminator="\n")
-    writer.writerow([*_as_text(names), *added])
+    out.write(_as_csv([name] for name in (*_as_text(names), *added)))
     for batch, results in _scored(table, task):
+        for place in batch.cautions:
+            results[PROBLEM][place] = f"{batch.problem(place)} {results[PROBLEM][place]}".rstrip()
         for place in batch.problems:
             for name in task.results:
                 results[name][place] = ""
             results[PROBLEM][place] = batch.problem(place)
-        writer.writerows(
-            zip(
-                *(_as_text(batch.cells[index]) for index in kept),
-                *(results[name] for name in added),
-                strict=True,
-            )
+        out.write(
+            _as_csv([*(_as_text(batch.cells[index]) for index in kept), *map(results.__getitem__, added)])
         )
         if after_batch:
             after_batch(batch)
@@ -70,6 +66,23 @@ def _scored(table: Table, task: Task) -> Iterator[tuple[Batch, Mapping[str, list
 
 def number_cells(values: np.ndarray, form: str = "") -> list[str]:
     return ["" if value != value else format(value, form) for value in values.tolist()]
+
+
+def _as_csv(columns: Iterable[Sequence[str]]) -> str:
+    """Several times quicker than `csv.writer`, which looks at each letter of each cell twice."""
+    return "\n".join(map(",".join, zip(*map(_quoted, columns), strict=True))) + "\n"
+
+
+def _quoted(cells: Sequence[str]) -> Sequence[str]:
+    def needs_quotes(text: str) -> bool:
+        return any(map(text.__contains__, ',"\r\n'))
+
+    if not needs_quotes("".join(cells)):
+        return cells
+    quoted = {
+        cell: '"' + cell.replace('"', '""') + '"' if needs_quotes(cell) else cell for cell in set(cells)
+    }
+    return [quoted[cell] for cell in cells]
 
 
 def _as_text(cells: Sequence[str]) -> Sequence[str]:

@@ -3,11 +3,12 @@
 import csv
 import functools
 import zipfile
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from pathlib import Path
 
 import charset_normalizer
-from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 
 from ml.refusal import Refusal
 
@@ -15,7 +16,11 @@ MAX_BYTES = 500 * 10**6
 MAX_UNPACKED_BYTES = 2 * 10**9
 DELIMITERS = ",;\t|"
 
-Rows = Callable[[], Iterator[list[str]]]
+
+@dataclass(frozen=True)
+class Rows:
+    read: Callable[[], Iterator[list[str]]]  # from the top, each time
+    decimal_mark: str | None  # where the format implies one
 
 
 def candidates(path: Path) -> list[Rows]:
@@ -33,7 +38,10 @@ def candidates(path: Path) -> list[Rows]:
     if text is None:
         raise Refusal("This is not a CSV or XLSX file. Save it as one of those.")
     encoding = "utf_8_sig" if text.encoding in ("ascii", "utf_8") else text.encoding
-    return [functools.partial(_csv_rows, path, encoding, delimiter) for delimiter in DELIMITERS]
+    return [
+        Rows(functools.partial(_csv_rows, path, encoding, delimiter), "." if delimiter == "," else None)
+        for delimiter in DELIMITERS
+    ]
 
 
 def _csv_rows(path: Path, encoding: str, delimiter: str) -> Iterator[list[str]]:
@@ -67,9 +75,14 @@ def _sheets(path: Path) -> list[Rows]:
         sheets = [workbook.get_sheet_by_name(name, load_merged_cells=False) for name in visible]
     except (CalamineError, zipfile.BadZipFile) as error:
         raise Refusal("This is not a workbook that can be read. Save it again as XLSX or CSV.") from error
-    return [functools.partial(_sheet_rows, sheet.iter_rows) for sheet in sheets if sheet.height]
+    return [Rows(functools.partial(_sheet_rows, sheet), ".") for sheet in sheets if sheet.height]
 
 
-def _sheet_rows(rows: Callable[[], Iterator[Sequence[object]]]) -> Iterator[list[str]]:
-    for row in rows():
-        yield [f"{cell:.15g}" if isinstance(cell, float) else str(cell) for cell in row]
+def _sheet_rows(sheet: CalamineSheet) -> Iterator[list[str]]:
+    for row in sheet.iter_rows(preserve_errors=True):
+        yield [_as_shown(cell) if type(cell) is float else str(cell) for cell in row]
+
+
+@functools.lru_cache(2**14)
+def _as_shown(number: float) -> str:
+    return f"{number:.15g}"

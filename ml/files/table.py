@@ -1,7 +1,6 @@
 """A file of people, read in batches of columns."""
 
 import itertools
-import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,31 +8,13 @@ from pathlib import Path
 import numpy as np
 
 from ml.files import headers, sheets
-from ml.inputs.fields import Choice, Invalid, plain
+from ml.files.cells import Reader, Remarks, add_remarks
+from ml.inputs.fields import plain
 from ml.refusal import Refusal
 
 MAX_ROWS = 2_000_000
 HEADER_WITHIN = 50
 BATCH = 10_000
-MOST_REMEMBERED = 20_000
-UNKNOWN = {
-    "",
-    "-",
-    "--",
-    "–",
-    "—",
-    ".",
-    "?",
-    "na",
-    "n/a",
-    "n.a.",
-    "#n/a",
-    "nan",
-    "null",
-    "unknown",
-    "don't know",
-    "\\n",
-}
 
 
 @dataclass(frozen=True)
@@ -42,13 +23,14 @@ class Batch:
     numbers: list[int]  # of the rows, as a spreadsheet shows them
     written: dict[str, tuple[str, ...]]  # the same, by input
     columns: dict[str, np.ndarray]  # by input: standard units or positions, and NaN for unknown or unreadable
-    problems: dict[int, list[str]]  # by row, for those that must not be scored
+    problems: Remarks  # on rows that must not be scored
+    cautions: Remarks  # on rows that can be
 
     def __len__(self) -> int:
         return len(self.numbers)
 
     def problem(self, place: int) -> str:
-        return f"Row {self.numbers[place]}: {' '.join(self.problems[place])}"
+        return f"Row {self.numbers[place]}: {' '.join(self.problems.get(place, []) + self.cautions.get(place, []))}"
 
 
 class Table:
@@ -66,7 +48,8 @@ class Table:
             )
         self.columns, self.header, self._header_at, self._rows = max(found, key=lambda each: len(each[0]))
         headers.check(self.columns)
-        self._readers = [_Reader(column) for column in self.columns]
+        self._decimal_marks = {self._rows.decimal_mark}
+        self._readers = [Reader(column, self._decimal_marks) for column in self.columns]
         self.count = sum(1 for _ in itertools.islice(self._body(), MAX_ROWS + 1))
         if self.count > MAX_ROWS:
             raise Refusal(f"The file has over {MAX_ROWS:,} rows. Split it into smaller files.")
@@ -86,26 +69,42 @@ class Table:
             yield self._batch([row for _, row in numbered], [number for number, _ in numbered])
 
     def _body(self) -> Iterator[tuple[int, list[str]]]:
-        numbered = itertools.islice(enumerate(self._rows(), 1), self._header_at + 1, None)
+        numbered = itertools.islice(enumerate(self._rows.read(), 1), self._header_at + 1, None)
         return ((number, row) for number, row in numbered if any(map(str.strip, row)))
 
     def _batch(self, rows: list[list[str]], numbers: list[int]) -> Batch:
+        problems, cautions = self._fit_to_header(rows)
+        cells = list(zip(*rows, strict=True))
+        written = {column.declared.name: cells[column.index] for column in self.columns}
+        columns = {each.column.declared.name: each.read(cells[each.column.index]) for each in self._readers}
+        point_is_decimal = self._decimal_marks - {None} == {"."}
+        for reader in self._readers:
+            own = cells[reader.column.index]
+            add_remarks(
+                problems, own, reader.faults if point_is_decimal else reader.faults | reader.maybe_thousands
+            )
+            add_remarks(cautions, own, reader.errors)
+        return Batch(cells, numbers, written, columns, problems, cautions)
+
+    def _fit_to_header(self, rows: list[list[str]]) -> tuple[Remarks, Remarks]:
+        """Pads or cuts each row in place, and gives the problems and cautions that follow."""
         width = len(self.header)
-        problems: dict[int, list[str]] = {}
+        too_long: Remarks = {}
+        too_short: Remarks = {}
         for place, row in enumerate(rows):
             if len(row) == width:
                 continue
             if extra := [cell for cell in row[width:] if cell.strip()]:
-                problems[place] = [
+                too_long[place] = [
                     f"The row has more cells than the header, so they may be out of place: {', '.join(extra)}."
                 ]
+            elif absent := [name.strip() for name in self.header[len(row) :] if name.strip()]:
+                too_short[place] = [
+                    f"The row has fewer cells than the header, so these were read as empty: {', '.join(absent)}. "
+                    "Check that no cell before them was lost."
+                ]
             row[width:] = [""] * (width - len(row))
-        cells = list(zip(*rows, strict=True))
-        columns = {
-            each.column.declared.name: each.read(cells[each.column.index], problems) for each in self._readers
-        }
-        written = {column.declared.name: cells[column.index] for column in self.columns}
-        return Batch(cells, numbers, written, columns, problems)
+        return too_long, too_short
 
 
 def _likeliest_header(
@@ -113,7 +112,7 @@ def _likeliest_header(
 ) -> tuple[list[headers.Column], list[str], int]:
     best: tuple[list[headers.Column], list[str], int] = ([], [], 0)
     try:
-        for place, row in enumerate(itertools.islice(rows(), HEADER_WITHIN)):
+        for place, row in enumerate(itertools.islice(rows.read(), HEADER_WITHIN)):
             columns = headers.recognise(row, inputs)
             if len(columns) > len(best[0]):
                 best = (columns, row, place)
@@ -122,45 +121,3 @@ def _likeliest_header(
     except Refusal:
         pass  # quotation marks make no sense under the wrong delimiter; under the right one they are reported later
     return best
-
-
-class _Reader(dict[str, float]):
-    """Reads a column, and remembers each distinct text: most come up again and again."""
-
-    def __init__(self, column: headers.Column) -> None:
-        self.column = column
-        self.faults: dict[str, str] = {}
-
-    def __missing__(self, text: str) -> float:
-        try:
-            self[text] = _value(self.column, text)
-        except Invalid as invalid:
-            self[text], self.faults[text] = (
-                math.inf,
-                f"{self.column.header.strip()} is “{text.strip()}”: {invalid}",
-            )
-        return self[text]
-
-    def read(self, cells: tuple[str, ...], problems: dict[int, list[str]]) -> np.ndarray:
-        if len(self) > MOST_REMEMBERED:
-            self.clear()
-            self.faults.clear()
-        values = np.fromiter(map(self.__getitem__, cells), float, len(cells))
-        for place in np.flatnonzero(np.isinf(values)).tolist():
-            problems.setdefault(place, []).append(self.faults[cells[place]])
-            values[place] = math.nan
-        return values
-
-
-def _value(column: headers.Column, text: str) -> float:
-    declared, text = column.declared, text.strip().removeprefix("'")
-    if text.casefold() in UNKNOWN and not (
-        isinstance(declared, Choice) and text in declared.options
-    ):  # NA is Namibia
-        return math.nan
-    if isinstance(declared, Choice):
-        return declared.code(declared.read(text))
-    if column.side is not None:
-        text = text.partition("/")[2 * column.side]
-    assert column.unit
-    return declared.read(text, column.unit)

@@ -6,12 +6,10 @@ import re
 import unicodedata
 from dataclasses import dataclass, field
 
+from ml.inputs.numbers import readings
 from ml.inputs.units import FEET, Unit
 from ml.wording import Message, gettext_noop, message, render
 
-NUMBER = re.compile(r"[+-]?(\d+([.,]\d*)?|[.,]\d+)(e[+-]?\d+)?", re.IGNORECASE)
-MAYBE_THOUSANDS = re.compile(r"[1-9]\d{0,2},\d{3}")
-WITH_THOUSANDS = re.compile(r"\d{1,3}(,\d{3})+\.\d+")
 WITH_UNIT = re.compile(r"([\d.,]+) *([^\d., ].*)")
 FEET_AND_INCHES = re.compile(r"(\d) *(?:['’]|ft) *(?:([\d.,]+) *(?:[\"”]|''|in)?)?")
 
@@ -65,7 +63,7 @@ class Quantity(Input):
             text, unit, part = height[1], FEET, height[2] or part
         elif (spelt := WITH_UNIT.fullmatch(text)) and (named := self.unit_named(spelt[2])):
             text, unit = spelt[1], named
-        numbers = self.readings(text)
+        numbers = self._readings(text)
         extra = self._part(unit, numbers[0], part)
         values = [unit.to_standard(number) + extra for number in numbers]
         possible = [value for value in values if self.low <= value <= self.high]
@@ -89,19 +87,17 @@ class Quantity(Input):
             raise Invalid(message(gettext_noop("%(label)s must be a whole number."), label=self.label))
         return possible[0]
 
-    def readings(self, text: str) -> list[float]:
-        """Every number that the text could mean: 1,200 is either 1.2 or 1200."""
-        if WITH_THOUSANDS.fullmatch(text):
-            return [float(text.replace(",", ""))]
-        if not NUMBER.fullmatch(text):
+    def _readings(self, text: str) -> list[float]:
+        """Every number that the text could mean: 1,200 is either 1.2 or 1200, and a lone point is decimal."""
+        found = readings(text)
+        if not found:
             raise Invalid(message(gettext_noop("%(label)s must be a number."), label=self.label))
-        decimal = [float(text.replace(",", "."))]
-        return [*decimal, float(text.replace(",", ""))] if MAYBE_THOUSANDS.fullmatch(text) else decimal
+        return [found["."]] if "." in found and "," not in text else list(found.values())
 
     def _part(self, unit: Unit, whole: float, text: str) -> float:
         if unit.part is None:
             return 0
-        part, per_whole = self.readings(text.strip() or "0")[0], round(unit.scale / unit.part.scale)
+        part, per_whole = self._readings(text.strip() or "0")[0], round(unit.scale / unit.part.scale)
         if not (whole.is_integer() and 0 <= part < per_whole):  # 5.10 ft may well mean 5 ft 10 in
             text = gettext_noop("%(label)s must be whole %(unit)s, and then under %(limit)s %(part)s.")
             raise Invalid(

@@ -4,8 +4,11 @@ import io
 import openpyxl
 import pytest
 from django.core.management import CommandError, call_command
+from hypothesis import given
+from hypothesis import strategies as st
 
 from benchmarks.site import Site
+from ml.files.scoring import _as_csv
 from tests.people import assess
 
 HEADER = "id,age,sex,height_cm,weight_kg,smoking,diabetes,systolic_bp,diastolic_bp,total_cholesterol,hdl,egfr,bp_medication,statin,country"
@@ -67,7 +70,7 @@ def test_a_file_gets_the_same_numbers_as_the_form(predict):
         CLEAN.replace("male", "M").replace("never,0", "Never,No").replace(",0,0,", ",FALSE,0.0,"),
         CLEAN.replace("systolic_bp,diastolic_bp", "Blood pressure").replace("130,80", "130/80"),
         CLEAN.replace("diabetes", "Diabetes (1=yes/0=no)").replace("sex", "Sex (M/F)"),
-        f"{HEADER},hba1c,pulse\n{ROW},n/a\n",
+        f"{HEADER},hba1c,pulse\n{ROW},n/a,\n",
     ],
 )
 def test_a_file_as_people_save_it_gives_the_same_result(predict, saved):
@@ -92,6 +95,53 @@ def test_a_workbook_gives_the_same_result(predict, tmp_path):
     second.sheet_state = "hidden"
     workbook.save(tmp_path / "people.xlsx")
     assert len(predict(None, "people.xlsx")) == 1
+
+
+@pytest.mark.parametrize("error", ["#DIV/0!", "#N/A", "#NAME?"])
+def test_an_error_cell_is_unknown_and_named(predict, tmp_path, error):
+    workbook = openpyxl.Workbook()
+    for line in (f"{HEADER},pulse", f"{ROW},{error}"):
+        workbook.active.append(line.split(","))
+    assert workbook.active["P2"].data_type == "e"
+    workbook.save(tmp_path / "people.xlsx")
+    (row,) = predict(None, "people.xlsx")
+    assert results(row)[:-1] == results(predict(CLEAN)[0])[:-1]
+    assert row["problem"].startswith(f"Row 2: pulse is “{error}”, a spreadsheet's error")
+    assert row["problem"].endswith("It needs: Ethnic group.")
+
+
+def test_a_short_row_is_scored_and_named(predict):
+    (row,) = predict(f"{HEADER},hba1c,pulse,\n{ROW}\n")
+    assert results(row)[:-1] == results(predict(CLEAN)[0])[:-1]
+    assert "fewer cells than the header, so these were read as empty: hba1c, pulse." in row["problem"]
+
+
+@pytest.mark.parametrize(
+    ("delimiter", "weight", "uacr", "means"),
+    [
+        (",", "80", "1.200", "1.2"),
+        (";", "80.0", "1.200", "1.2"),
+        (";", "80,0", "1.200,0", "1200"),
+        (";", "80,0", "1.200", None),
+        (";", "80", "1.200 mg/g", None),
+        (",", '"80,0"', "1.200", None),
+    ],
+)
+def test_a_thousands_point_is_never_taken_for_a_decimal_one(predict, delimiter, weight, uacr, means):
+    def scored(delimiter, weight, uacr):
+        text = f"{HEADER},uacr\n{ROW},UACR".replace(",", delimiter)
+        return results(predict(text.replace("80.5", weight).replace("UACR", uacr))[0])
+
+    found = scored(delimiter, weight, uacr)
+    if means:
+        assert found == scored(",", "80", means)
+    else:
+        assert set(found[:-1]) == {""} and "two ways. Write it as 1200 or as 1.2000." in found[-1]
+
+
+@given(st.lists(st.lists(st.text(',"\r\n a'), min_size=2, max_size=2), min_size=1))
+def test_what_is_written_reads_back_the_same(rows):
+    assert list(csv.reader(io.StringIO(_as_csv(zip(*rows, strict=True)), newline=""))) == rows
 
 
 def test_a_users_own_column_is_kept_when_a_result_has_its_name(predict):

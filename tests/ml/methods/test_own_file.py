@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 
@@ -8,6 +10,10 @@ from ml.tabular.training.comparison.task import DEFAULT
 HEADER = "patient_id,weight,steps,smoker,ill"
 ROWS = [f"{n},{60 + n / 4:.2f},{1000 + 37 * n},{['no', 'yes'][n % 3 == 0]},{n % 2}" for n in range(80)]
 CLEAN = "\n".join([HEADER, *ROWS]) + "\n"
+
+
+def in_thousands(text):
+    return re.sub(r"\b(\d)(\d{3})\b", r"\1.\2", text)
 
 
 @pytest.fixture
@@ -34,6 +40,7 @@ def test_numbers_and_words_are_inputs_and_an_identifier_is_not(read):
         CLEAN.replace("yes", " YES", 5).replace(",1\n", ",1.0\n", 5).replace("ill", "Ill"),
         CLEAN.replace("yes", "ｙｅｓ.", 5).replace("1037", "１０３７"),
         CLEAN.replace("1037", '"1,037.0"').replace("1074", '"1,074"'),
+        CLEAN.replace(",", ";").replace(".", ",").replace("1037", "1.037,0").replace("1074", "1.074"),
     ],
 )
 def test_a_file_as_people_save_it_reads_the_same(read, saved):
@@ -46,6 +53,17 @@ def test_gaps_are_unknown_and_rows_without_a_label_are_counted(read):
     task = read(CLEAN + "80,n/a,,no,1\n81,70,900,no,\n")
     assert np.isnan(task.features[-1, :2]).all()
     assert "Rows left out for having no label: 1" in task.about
+
+
+def test_three_decimals_are_decimals_in_a_file_of_decimal_points(read):
+    assert read(in_thousands(CLEAN)).features[3, 1] == 1.111
+
+
+def test_errors_and_short_rows_are_unknown_and_named(read):
+    task = read(CLEAN.replace("ill", "ill,note").replace("1037", "#DIV/0!"))
+    assert np.isnan(task.features[1, 1])
+    assert "fewer cells than the header, read as unknown there: 80, from row 2." in task.about
+    assert "error, read as unknown there: 1, from row 3." in task.about
 
 
 def test_the_case_can_be_named(read):
@@ -69,6 +87,10 @@ def test_copies_and_repeat_visits_never_straddle_a_split(read, person):
         (CLEAN.replace("60.25", "60 kg"), {}, "Row 3: weight is “60 kg”"),
         (CLEAN.replace("1037", '"1,037"'), {}, "Row 3: steps is “1,037”, which could be read in two ways"),
         (CLEAN.replace("1037", "1.037").replace("1074", "974"), {}, "Row 3: steps is “1.037”, which could"),
+        (CLEAN.replace("1037", "1.037"), {}, "Row 3: steps is “1.037”, which could"),
+        (in_thousands(CLEAN.replace(",", ";").replace(".", ",")), {}, "Row 2: steps is “1.000”, which could"),
+        (in_thousands(re.sub(r"\.\d+", "", CLEAN)), {}, "Row 2: steps is “1.000”, which could"),
+        (in_thousands(CLEAN).replace("1.037", "37"), {}, "Row 2: steps is “1.000”, which could"),
         (CLEAN.replace("60.25", "1e99"), {}, "too large"),
         (CLEAN.replace("60.25", "60,25"), {}, "Row 3 has more cells"),
         (CLEAN.replace("steps", "weight"), {}, "Two columns are called weight"),

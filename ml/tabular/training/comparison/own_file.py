@@ -11,15 +11,16 @@ import numpy as np
 import pandas as pd
 
 from ml.files import sheets
-from ml.files.table import HEADER_WITHIN, UNKNOWN
-from ml.inputs.fields import MAYBE_THOUSANDS, NUMBER, plain
+from ml.files.cells import SPREADSHEET_ERROR, UNKNOWN
+from ml.files.table import HEADER_WITHIN
+from ml.inputs import numbers
+from ml.inputs.fields import plain
 from ml.refusal import Refusal
 from ml.tabular.training.comparison.methods import CNN_RIVALS, HEADLINE
 from ml.tabular.training.comparison.task import Budget, Task, sample, stratified
 
 MAX_ROWS, MAX_COLUMNS, MAX_CLASSES, MAX_WORDS = 200_000, 200, 6, 50
 FEWEST_IN_A_CLASS = 30
-GROUPED_THOUSANDS = re.compile(r"[+-]?\d{1,3}(,\d{3})+(\.\d+)?")
 NAMES_A_ROW = re.compile(
     r"(patient|person|subject|record|case|study|rand)?(id|no|number)|mrn|index|unnamed\d*|row|seqn|"
 )
@@ -33,9 +34,11 @@ class OwnFile:
     positive: str | None = None
 
     def task(self, budget: Budget, seed: int) -> Task:
-        table = _read(self.path, self.label)
+        table, remarks = _read(self.path, self.label)
         outcome = _canonical(table.pop(_named(table, self.label)))
-        remarks = [f"Rows left out for having no label: {outcome.isna().sum()}."] * bool(outcome.isna().any())
+        remarks += [f"Rows left out for having no label: {outcome.isna().sum()}."] * bool(
+            outcome.isna().any()
+        )
         table, outcome = table[outcome.notna()], outcome.dropna()
         person = table.pop(_named(table, self.person)) if self.person else None
         if person is not None and person.isna().any():
@@ -100,8 +103,8 @@ class OwnFile:
         return (*(one for one in classes if one != positive), positive)
 
 
-def _read(path: Path, label: str) -> pd.DataFrame:
-    """Cells as text, or None where unknown, indexed by their row in the file."""
+def _read(path: Path, label: str) -> tuple[pd.DataFrame, list[str]]:
+    """Cells as text, or None where unknown, indexed by their row in the file; and remarks on them."""
     found = [(*where, rows) for rows in sheets.candidates(path) if (where := _header(rows, label))]
     if not found:
         raise Refusal(f"No header row has a column called {label} beside others.")
@@ -112,23 +115,32 @@ def _read(path: Path, label: str) -> pd.DataFrame:
         raise Refusal(f"The file has over {MAX_COLUMNS} columns.")
     if repeated := [name for name, count in Counter(header).items() if name and count > 1]:
         raise Refusal(f"Two columns are called {repeated[0]}. Keep one.")
-    body = {}
-    for number, row in itertools.islice(enumerate(rows(), 1), place + 1, None):
+    body, short, with_errors = {}, [], []
+    for number, row in itertools.islice(enumerate(rows.read(), 1), place + 1, None):
         cells = [_tidy(cell).removeprefix("'") for cell in row]
         if any(cells[len(header) :]):
             raise Refusal(f"Row {number} has more cells than the header, so they may be out of place.")
         if any(cells) and cells[: len(header)] != header:
+            short += [number] * (len(cells) < len(header))
             cells += [""] * (len(header) - len(cells))
+            if any(map(SPREADSHEET_ERROR.fullmatch, cells)):
+                with_errors.append(number)
+                cells = ["" if SPREADSHEET_ERROR.fullmatch(cell) else cell for cell in cells]
             body[number] = [None if cell.casefold() in UNKNOWN else cell for cell in cells[: len(header)]]
         if len(body) > MAX_ROWS:
             raise Refusal(f"The file has over {MAX_ROWS:,} rows. Compare on a sample of it.")
     table = pd.DataFrame(list(body.values()), index=list(body), columns=header, dtype=object)
-    return table.drop(columns="", errors="ignore")
+    doubted = {"Rows with fewer cells than the header": short, "Rows with a spreadsheet's error": with_errors}
+    return table.drop(columns="", errors="ignore"), [
+        f"{what}, read as unknown there: {len(where)}, from row {where[0]}."
+        for what, where in doubted.items()
+        if where
+    ]
 
 
 def _header(rows: sheets.Rows, label: str) -> tuple[list[str], int] | None:
     try:
-        for place, row in enumerate(itertools.islice(rows(), HEADER_WITHIN)):
+        for place, row in enumerate(itertools.islice(rows.read(), HEADER_WITHIN)):
             if plain(label) in map(plain, row) and sum(map(bool, map(plain, row))) > 1:
                 return list(map(_tidy, row)), place
     except Refusal:
@@ -157,13 +169,14 @@ def _canonical(column: pd.Series) -> pd.Series:
 def _encode(table: pd.DataFrame) -> tuple[pd.DataFrame, list[str], list[str]]:
     """The usable columns as numbers, those of them that were words, and the names of the rest."""
     features, words = {}, []
+    file_marks = _decimal_marks(pd.Series(table.to_numpy().ravel()).dropna())
     for name, column in table.items():
         known = column.dropna()
         if NAMES_A_ROW.fullmatch(plain(str(name))) and (
             known.is_unique or plain(str(name)).startswith(("id", "patient", "person"))
         ):
             continue
-        values = _numbers(known)
+        values = _numbers(known, file_marks)
         if values is not None and (values.diff().dropna() == 1).mean() > 0.5:
             continue  # a running number, which gives the label away in a sorted file
         if values is None:
@@ -183,12 +196,15 @@ def _encode(table: pd.DataFrame) -> tuple[pd.DataFrame, list[str], list[str]]:
     )
 
 
-def _numbers(cells: pd.Series) -> pd.Series | None:
+def _decimal_marks(cells: pd.Series) -> set[str]:
+    return {mark for cell in cells.unique() if (mark := numbers.decimal_mark(cell))}
+
+
+def _numbers(cells: pd.Series, file_marks: set[str]) -> pd.Series | None:
     """None for a column of words. A column that is mostly numbers has to be all numbers."""
     cells = cells.astype(str).str.replace("−", "-").str.replace(r"(?<=\d)[\s'’](?=\d{3}\b)", "", regex=True)
-    numeric = cells.map(
-        lambda cell: bool(NUMBER.fullmatch(cell) or GROUPED_THOUSANDS.fullmatch(cell))
-    ).astype(bool)
+    readings = {cell: numbers.readings(cell) for cell in cells.unique()}
+    numeric = cells.isin([cell for cell, found in readings.items() if found])
     if numeric.sum() <= len(cells) / 2:
         return None
 
@@ -197,20 +213,16 @@ def _numbers(cells: pd.Series) -> pd.Series | None:
 
     if not numeric.all():
         raise refuse(~numeric, "but the column holds numbers. Correct it, or leave it empty.")
-    commas, points = cells.str.contains(","), cells.str.contains(".", regex=False)
-    unclear = cells.str.lstrip("+-").str.fullmatch(MAYBE_THOUSANDS.pattern)
-    decimal_commas = commas & ~unclear & ~points & (cells.str.count(",") == 1)
-    if unclear.any() and decimal_commas.any() == points.any():
-        raise refuse(
-            unclear, "which could be read in two ways. Write numbers as 1200 or as 1.2, with no comma."
-        )
-    grouped = cells.str.fullmatch(r"-?[1-9]\d{0,2}\.\d{3}")
-    if (
-        points.any() and grouped.equals(points) and cells.str.fullmatch(r"-?\d{3}(,\d+)?").any()
-    ):  # 950 and 1.200
-        raise refuse(grouped, "which could be read in two ways. Write numbers as 1200 or as 1.2.")
-    is_decimal = decimal_commas | (unclear & bool(decimal_commas.any()))
-    values = cells.str.replace(",", "").where(~is_decimal, cells.str.replace(",", ".")).astype(float)
+    ambiguous = cells.isin(list(filter(numbers.is_ambiguous, readings)))
+    # The column's own cells settle what 1.200 means. Where all look like it, the rest of the file can
+    # show that they have three decimals, but never that they are a thousand times larger.
+    marks = _decimal_marks(cells)
+    if not marks and all(mark in cell for mark in file_marks for cell in readings):
+        marks = file_marks
+    if ambiguous.any() and len(marks) != 1:
+        raise refuse(ambiguous, "which could be read in two ways. Write numbers as 1200 or as 1.2.")
+    mark = min(marks, default=".")
+    values = cells.map({cell: found.get(mark, max(found.values())) for cell, found in readings.items()})
     if not (abs(values) < np.finfo(np.float32).max ** 0.5).all():
         raise refuse(abs(values) == abs(values).max(), "which is too large to be a measurement.")
-    return values
+    return values.astype(float)
