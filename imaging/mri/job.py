@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from io import BytesIO
 
 import numpy as np
@@ -10,9 +11,8 @@ from celery.signals import task_postrun
 from imaging.image_cnn import job as image_cnn
 from imaging.kind import Reading
 from imaging.mri.pictures import viewer_json
-from imaging.mri.reading import read_cine
+from imaging.mri.reading import reading_of
 from ml import memory
-from ml.band import Band
 from ml.dicom.volumes import Cine
 from ml.mri import analysis as mri
 
@@ -31,12 +31,12 @@ def _after_any_job(**_: object) -> None:
 
 
 def read(cine: Cine, progress: Callable[[float], None] | None) -> Reading:
-    analysis, result = read_cine(cine, progress)
+    analysis = mri.analyse(cine, progress=progress)
     with ThreadPoolExecutor(1) as second_core:
         opinion = second_core.submit(image_cnn.stored_opinion, cine, analysis)
         files = {"masks": _masks_npz(cine, analysis.masks), "viewer": viewer_json(cine, analysis)}
-    result["image_opinion"] = opinion.result()
-    return Reading(result, lambda: files, analysis.model, analysis.checksum, Band[result["band"].upper()])
+    reading = reading_of(analysis, cine)
+    return replace(reading, result=reading.result | {"image_opinion": opinion.result()}, files=lambda: files)
 
 
 def _masks_npz(cine: Cine, labels: np.ndarray) -> bytes:

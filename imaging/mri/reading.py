@@ -1,14 +1,14 @@
 """A cine's result, as the worker stores it and `analyze` prints it."""
 
-from collections.abc import Callable
 from dataclasses import asdict
 from typing import Any
 
 from django.utils.translation import gettext_noop
 
+from imaging.kind import Reading
 from ml.band import Band
 from ml.dicom.volumes import Cine
-from ml.mri.analysis import MriAnalysis, analyse
+from ml.mri.analysis import MriAnalysis
 from ml.mri.quantities import QUANTITIES
 from ml.mri.reference import Grade, grade
 
@@ -18,11 +18,10 @@ NOT_NORMAL = gettext_noop(
 )
 
 
-def read_cine(
-    cine: Cine, progress: Callable[[float], None] | None = None
-) -> tuple[MriAnalysis, dict[str, Any]]:
-    analysis = analyse(cine, progress=progress)
-    return analysis, result_of(analysis, cine)
+def reading_of(analysis: MriAnalysis, cine: Cine) -> Reading:
+    """Without the files and the second opinion, which only a stored result has."""
+    result = result_of(analysis, cine)
+    return Reading(result, dict, analysis.model, analysis.checksum, Band[result["band"].upper()])
 
 
 def result_of(analysis: MriAnalysis, cine: Cine) -> dict[str, Any]:

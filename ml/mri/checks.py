@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ml.dicom.volumes import ADULT_YEARS, Cine
+from ml.dicom.volumes import Cine, require_adult
 from ml.mri.measure import Heart, slab_thickness_mm
 from ml.mri.preprocess import LV, MYOCARDIUM, RV
 from ml.mri.walls import enclosure
@@ -39,9 +39,7 @@ def _untraceable(detail: str) -> Refusal:
 
 
 def require_an_adult_cine(cine: Cine) -> None:
-    age = cine.subject.age_years
-    if age is not None and age < ADULT_YEARS:
-        raise Refusal(f"This is a child's scan, and the analysis is made for adults only. {ASK_FOR_READING}")
+    require_adult(cine.subject)
     slices, phases = cine.pixels.shape[:2]
     if phases < 2:
         raise Refusal(

@@ -28,7 +28,7 @@ def analysis():
 @pytest.fixture
 def quick(monkeypatch, analysis):
     """Reuses one real analysis, for the tests that are about what happens around it."""
-    monkeypatch.setattr("imaging.mri.reading.analyse", lambda cine, progress: analysis)
+    monkeypatch.setattr("ml.mri.analysis.analyse", lambda cine, progress=None: analysis)
 
 
 @pytest.fixture

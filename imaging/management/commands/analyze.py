@@ -8,14 +8,14 @@ from typing import Any, cast
 
 from django.core.management import BaseCommand, CommandError
 
-from imaging.kind import ExamKind
-from imaging.mri.kind import CineMri
-from imaging.mri.reading import read_cine
+from imaging.kind import ExamKind, Reading
+from imaging.mri.reading import reading_of
 from imaging.paths import MaskFolder, as_uploads
 from imaging.unsorted import KIND_NAMES
 from ml.dicom.intake import read_upload
 from ml.dicom.volumes import Cine, Exam
 from ml.model_folder import ModelUnavailable
+from ml.mri import analysis as mri
 from ml.refusal import Refusal
 from predictions import kinds
 
@@ -77,26 +77,21 @@ class Command(BaseCommand):
 
     def _line(self, exam: Exam, source: Path) -> dict[str, Any]:
         exam = replace(exam, subject=replace(exam.subject, **self.person))
-        dated = {"exam_date": exam.exam_date and exam.exam_date.isoformat()}
-        if isinstance(exam, Cine):
-            return self._cine_line(exam, source) | dated
         kind = cast(ExamKind, kinds.registered[KIND_NAMES[type(exam)]])
-        reading = kind.read(exam)
+        reading = self._writing_masks(exam, source) if isinstance(exam, Cine) else kind.read(exam)
         return {
             "kind": kind.name,
             "model": reading.model,
             **{name: reading.result[name] for name in kind.printed},
-        } | dated
-
-    def _cine_line(self, cine: Cine, source: Path) -> dict[str, Any]:
-        analysis, result = read_cine(cine)
-        if self.masks and not self.masks.write(source, analysis.masks):
-            result["warnings"].append("No masks were written, as this path is not a NIfTI file.")
-        return {
-            "kind": CineMri.name,
-            "model": analysis.model,
-            **{name: result[name] for name in CineMri.printed},
+            "exam_date": exam.exam_date and exam.exam_date.isoformat(),
         }
+
+    def _writing_masks(self, cine: Cine, source: Path) -> Reading:
+        analysis = mri.analyse(cine)
+        reading = reading_of(analysis, cine)
+        if self.masks and not self.masks.write(source, analysis.masks):
+            reading.result["warnings"].append("No masks were written, as this path is not a NIfTI file.")
+        return reading
 
 
 def _refusal(error: Exception) -> dict[str, Any]:

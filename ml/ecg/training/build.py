@@ -15,6 +15,7 @@ import onnx
 import torch
 from sklearn.linear_model import LogisticRegression
 
+from ml.common.training.saving import as_onnx
 from ml.ecg import features
 from ml.ecg.model import NAME, Model
 from ml.ecg.training import fit, ptbxl
@@ -134,16 +135,9 @@ class _Average(torch.nn.Module):
 
 
 def _export(networks: list[fit.Network], examples: ptbxl.Examples, path: Path) -> None:
-    program = torch.onnx.export(
-        _Average(networks).eval(),
-        (torch.zeros(2, fit.CHANNELS, len(features.WINDOW)), torch.zeros(2, examples.rhythm.shape[1])),
-        input_names=["beat", "rhythm"],
-        output_names=["logits"],
-        dynamic_shapes=({0: torch.export.Dim("count")}, {0: torch.export.Dim.DYNAMIC}),
-        verbose=False,
-    )
-    assert program is not None
-    model = program.model_proto
-    for node in model.graph.node:
-        del node.metadata_props[:]  # stack traces, which name the trainer's folders
-    onnx.save(model, path)
+    inputs = {
+        "beat": torch.zeros(2, fit.CHANNELS, len(features.WINDOW)),
+        "rhythm": torch.zeros(2, examples.rhythm.shape[1]),
+    }
+    free_axes = [{0: torch.export.Dim("count")}, {0: torch.export.Dim.DYNAMIC}]
+    onnx.save(as_onnx(_Average(networks), inputs, "logits", free_axes), path)

@@ -8,6 +8,7 @@ import torch
 from torch import Tensor, nn
 from tqdm import tqdm
 
+from ml.common.training.saving import save_checkpoint
 from ml.ecg import features
 from ml.ecg.beats import BEFORE, HERTZ
 from ml.ecg.training.ptbxl import Examples
@@ -109,8 +110,7 @@ def fit(examples: Examples, checkpoint: Path, *, seed: int, epochs: int = EPOCHS
             (loss / len(chosen)).backward()
             optimiser.step()
             schedule.step()
-        torch.save((epoch + 1, [part.state_dict() for part in parts]), checkpoint.with_suffix(".part"))
-        checkpoint.with_suffix(".part").replace(checkpoint)
+        save_checkpoint((epoch + 1, [part.state_dict() for part in parts]), checkpoint)
     return network.cpu().eval()
 
 

@@ -8,6 +8,7 @@ import torch
 from onnx import TensorProto, helper, numpy_helper
 from torch import Tensor, nn
 
+from ml.common.training.saving import as_onnx
 from ml.image_cnn.pictures import VIEW
 from ml.image_cnn.training.backbones import Classifier
 
@@ -27,18 +28,8 @@ def megabytes(network: Classifier) -> float:
 
 
 def export(network: Classifier, path: Path) -> None:
-    program = torch.onnx.export(
-        _Maps(network).eval().to(memory_format=torch.contiguous_format),  # type: ignore[call-overload]
-        (torch.zeros(2, 3, VIEW, VIEW),),
-        input_names=["views"],
-        output_names=["maps"],
-        dynamic_shapes=({0: torch.export.Dim("count")},),
-        verbose=False,
-    )
-    assert program is not None
-    model = program.model_proto
-    for node in model.graph.node:
-        del node.metadata_props[:]  # stack traces, which name the trainer's folders
+    inputs = {"views": torch.zeros(2, 3, VIEW, VIEW)}
+    model = as_onnx(_Maps(network), inputs, "maps", [{0: torch.export.Dim("count")}])
     _halve_filters(model.graph)
     onnx.save(model, path)
 

@@ -13,6 +13,7 @@ from torch import Tensor
 from torch.nn import functional
 from tqdm import tqdm
 
+from ml.common.training.saving import save_checkpoint
 from ml.image_cnn.pictures import MIDDLE, SIDE, VIEW
 from ml.image_cnn.training import backbones
 from ml.image_cnn.training.cohort import Case
@@ -72,8 +73,7 @@ def fit(recipe: Recipe, fitting: list[Case], validation: list[Case], checkpoints
             best = copy.deepcopy(network.state_dict())
         epochs.set_postfix(figures, refresh=False)
         if len(curves) % CHECKPOINT_EPOCHS == 0 or len(curves) == recipe.epochs:
-            torch.save((curves, best, [part.state_dict() for part in parts]), checkpoint.with_suffix(".part"))
-            checkpoint.with_suffix(".part").replace(checkpoint)
+            save_checkpoint((curves, best, [part.state_dict() for part in parts]), checkpoint)
     network.load_state_dict(best)
     return Fitted(network.cpu().eval(), curves, _best_epoch(curves))
 

@@ -8,6 +8,7 @@ import onnx
 import torch
 from onnxruntime.quantization import CalibrationDataReader, QuantType, quant_pre_process, quantize_static
 
+from ml.common.training.saving import as_onnx
 from ml.mri.networks import STRIDE
 from ml.mri.training.augment import Examples
 from ml.mri.training.network import UNet
@@ -17,20 +18,12 @@ CALIBRATION_BATCHES = 8
 
 def export(network: UNet, path: Path) -> None:
     rows, columns = (STRIDE * torch.export.Dim(name, min=2, max=64) for name in ("rows", "columns"))
-    program = torch.onnx.export(
-        torch.nn.Sequential(network, torch.nn.Softmax(dim=1))
-        .eval()
-        .to(memory_format=torch.contiguous_format),  # type: ignore[call-overload]
-        (torch.zeros(2, 3, 4 * STRIDE, 5 * STRIDE),),
-        input_names=["slices"],
-        output_names=["shares"],
-        dynamic_shapes=({0: torch.export.Dim("count"), 2: rows, 3: columns},),
-        verbose=False,
+    model = as_onnx(
+        torch.nn.Sequential(network, torch.nn.Softmax(dim=1)),
+        {"slices": torch.zeros(2, 3, 4 * STRIDE, 5 * STRIDE)},
+        "shares",
+        [{0: torch.export.Dim("count"), 2: rows, 3: columns}],
     )
-    assert program is not None
-    model = program.model_proto
-    for node in model.graph.node:
-        del node.metadata_props[:]  # stack traces, which name the trainer's folders
     onnx.save(model, path)
 
 

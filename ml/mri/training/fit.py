@@ -9,6 +9,7 @@ import torch
 from torch import Tensor, nn
 from tqdm import tqdm
 
+from ml.common.training.saving import save_checkpoint
 from ml.mri.preprocess import DETAIL_MM, LV, SURVEY_MM
 from ml.mri.training.augment import Examples
 from ml.mri.training.datasets import Stack
@@ -122,8 +123,7 @@ def fit(recipe: Recipe, stacks: list[Stack], *, checkpoints: Path, seed: int) ->
         if (step + 1) % CHECKPOINT_STEPS == 0 or step + 1 == recipe.steps:
             steps.set_postfix(loss=np.mean(losses[-CHECKPOINT_STEPS:]))
             checkpoints.mkdir(parents=True, exist_ok=True)
-            torch.save((step + 1, [part.state_dict() for part in parts]), checkpoint.with_suffix(".part"))
-            checkpoint.with_suffix(".part").replace(checkpoint)
+            save_checkpoint((step + 1, [part.state_dict() for part in parts]), checkpoint)
     return network.cpu().eval()
 
 

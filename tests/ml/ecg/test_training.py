@@ -40,7 +40,8 @@ def published(folder, folds, patient=lambda number: number):
     return folder
 
 
-def test_the_published_layout_trains_a_model_that_can_be_served(tmp_path):
+def test_the_published_layout_trains_a_model_that_can_be_served(tmp_path, monkeypatch):
+    monkeypatch.setattr("ml.ecg.training.validation.RESAMPLES", 5)
     train(published(tmp_path, [1, 2, 10]), tmp_path, checkpoints=tmp_path, seed=0, epochs=12)
     folder = model.checked(open_folder(tmp_path / "ecg")).folder
     assert folder.card["training_data"]["records"] == 12

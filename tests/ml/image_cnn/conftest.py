@@ -1,5 +1,4 @@
 import pytest
-import torch
 from torch import nn
 
 
@@ -23,7 +22,3 @@ def tiny(monkeypatch):
     monkeypatch.setattr("ml.image_cnn.training.backbones.create", lambda name, pretrained: TinyBackbone())
     monkeypatch.setattr("ml.image_cnn.training.fit.LEARNING_RATE", 0.05)
     monkeypatch.setattr("ml.image_cnn.training.figures.RESAMPLES", 100)
-    threads = torch.get_num_threads()
-    torch.set_num_threads(1)
-    yield
-    torch.set_num_threads(threads)

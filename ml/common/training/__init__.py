@@ -1,0 +1,1 @@
+"""What the trainers of the ECG, MRI and image networks share."""
