@@ -128,5 +128,6 @@ class Site:
 
 
 def api_token(client: httpx.Client) -> str:
+    client.post("/accounts/reauthenticate/", data={"password": PASSWORD})
     page = client.post("/account/tokens/", data={"name": "Benchmark"}).raise_for_status().text
     return str(re.findall(r'id="secret">([^<]+)', page)[0])
