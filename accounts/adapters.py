@@ -3,6 +3,7 @@ import base64
 from allauth.account.adapter import DefaultAccountAdapter
 from allauth.mfa.adapter import DefaultMFAAdapter
 from cryptography.fernet import Fernet
+from django.conf import settings
 from django.http import HttpRequest
 from django.utils.crypto import salted_hmac
 
@@ -19,13 +20,12 @@ class MfaAdapter(DefaultMFAAdapter):
     """allauth stores two-factor secrets in clear unless told how to encrypt them."""
 
     def encrypt(self, text: str) -> str:
-        return _cipher().encrypt(text.encode()).decode()
+        return cipher(settings.SECRET_KEY).encrypt(text.encode()).decode()
 
     def decrypt(self, encrypted_text: str) -> str:
-        return _cipher().decrypt(encrypted_text).decode()
+        return cipher(settings.SECRET_KEY).decrypt(encrypted_text).decode()
 
 
-def _cipher() -> Fernet:
-    return Fernet(
-        base64.urlsafe_b64encode(salted_hmac("two-factor secrets", "", algorithm="sha256").digest())
-    )
+def cipher(secret_key: str) -> Fernet:
+    derived = salted_hmac("two-factor secrets", "", secret_key, algorithm="sha256")
+    return Fernet(base64.urlsafe_b64encode(derived.digest()))

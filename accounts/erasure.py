@@ -14,11 +14,19 @@ from accounts.models import Invitation, User
 def erase_mentions(instance: User, **kwargs: Any) -> None:
     Invitation.objects.filter(email=instance.email).delete()
     LogEntry.objects.filter(object_id=str(instance.pk)).delete()
-    transaction.on_commit(_empty_journal, robust=True)
+    transaction.on_commit(empty_journal, robust=True)
 
 
-def _empty_journal() -> None:
-    """SQLite's write-ahead log would hold the deleted rows until it was next overwritten."""
+def empty_journal() -> None:
+    """SQLite's write-ahead log would hold the deleted rows until it was next overwritten.
+
+    Every writer waits while this waits for readers, so it gives up on a backup, which calls it afterwards.
+    """
     if connection.vendor == "sqlite" and not connection.in_atomic_block:
         with connection.cursor() as cursor:
-            cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+            (usual_ms,) = cursor.execute("PRAGMA busy_timeout").fetchone()
+            cursor.execute("PRAGMA busy_timeout = 1000")
+            try:
+                cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+            finally:
+                cursor.execute(f"PRAGMA busy_timeout = {usual_ms}")

@@ -67,6 +67,11 @@ def save(area: str, owner: UUID, name: str, content: IO[bytes]) -> str:
     """
     file = f"{area}/{owner}/{secrets.token_hex(8)}-{name}"
     LooseFile.objects.create(name=file, owner=owner, due_at=timezone.now() + TIME_LIMIT)
+    return write(file, content)
+
+
+def write(file: str, content: IO[bytes]) -> str:
+    """Only for a file that has been noted as loose."""
     with _reaching():
         return default_storage.save(file, File(content))
 
