@@ -26,6 +26,7 @@ BROWSERS_EACH = 2
 PAGE_POLL_SECONDS = 0.25  # as the result page does
 SCANS_QUEUED = 10
 UPLOADS_EACH = 30  # the hourly limit
+AS_JSON = {"yes": True, "no": False} | {str(number): number for number in range(1, 6)}
 PENDING = "SELECT 1 FROM predictions_{} WHERE state IN ('queued', 'running') AND queue = ?"
 
 
@@ -46,9 +47,7 @@ class Browser:
             page = self._ask("GET", f"{record}status/", 200, headers={"HX-Request": "true"})[0]
 
     def through_the_api(self) -> None:
-        answers = {
-            name: {"yes": True, "no": False}.get(value, value) for name, value in invent(self.chance).items()
-        }
+        answers = {name: AS_JSON.get(value, value) for name, value in invent(self.chance).items()}
         sent = json.dumps({name: answers[name] for name in answers.keys() - ONLY_AFTER.keys()})
         entry = json.loads(
             self._ask("POST", "/api/checks", 202, sent, {"Content-Type": "application/json"})[0]

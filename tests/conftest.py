@@ -1,3 +1,4 @@
+import os
 from pathlib import Path
 
 import pytest
@@ -5,6 +6,7 @@ from django.core.files.storage import default_storage
 from django.test import Client
 from hypothesis import settings
 
+from benchmarks.services import SHARED_VARIABLE
 from benchmarks.site import PASSWORD, Site
 from predictions import jobs
 from predictions.models import Record
@@ -15,6 +17,11 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
+
+
+# They never meet a database, a broker or a file store, or they are about the default ones.
+SAME_WHEN_DEPLOYED = ["ml", "test_package.py", "faults/test_nothing_is_lost.py"]
+collect_ignore = SAME_WHEN_DEPLOYED if SHARED_VARIABLE in os.environ else []
 
 
 @pytest.fixture(scope="session")
