@@ -110,7 +110,7 @@ class Site:
         return sum(sum(process.cpu_times()[:2]) for process in self.processes())
 
     def worker(self, queue: str) -> psutil.Process:
-        return wait_for(lambda: self.processes(f"celeryd: {queue}."), f"the {queue} worker")[0]
+        return wait_for(lambda: self.processes(f"{queue} worker"), f"the {queue} worker")[0]
 
     def new_patient(self) -> httpx.Client:
         """A client that has registered, is signed in, and sends the CSRF token."""

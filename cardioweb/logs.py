@@ -2,6 +2,7 @@
 
 import json
 import logging
+import re
 from datetime import UTC, datetime
 
 from accounts import redaction
@@ -45,4 +46,6 @@ def _message(record: logging.LogRecord) -> str:
     if source in QUOTE_REQUESTS and isinstance(record.args, tuple):
         hidden = tuple(value if isinstance(value, int | float) else "…" for value in record.args)
         return str(record.msg) % hidden if hidden else str(record.msg)
+    if warning := source == "py" and re.match(r".+?:\d+: \w+", record.getMessage()):
+        return warning[0]
     return f"{record.name} reported something at {record.filename}:{record.lineno}."

@@ -2,9 +2,11 @@
 
 import logging
 import os
+import signal
 import socket
 from typing import Any
 
+from celery.signals import worker_ready
 from django.core.handlers.wsgi import WSGIHandler
 
 from cardioweb import celery_app
@@ -44,15 +46,21 @@ def web_server(listener: socket.socket, workers: int) -> None:
 
 
 def worker(queue: str, listener: socket.socket | None) -> None:
+    """Celery's embedded worker. Its stand-alone one would answer a hang-up by running `serve` again."""
+    from celery.app.trace import setup_worker_optimizations
+    from celery.worker import state
+
     if listener:
         listener.close()
+    signal.signal(signal.SIGTERM, lambda *_: setattr(state, "should_stop", 0))  # after the job in hand
     os.environ["CELERY_SKIP_CHECKS"] = "1"  # `serve` has run them
-    # The solo pool never forks, which the models' thread pools would not survive.
-    celery_app.Worker(
+    name = f"{queue}.{os.getpid()}@{socket.gethostname()}"
+    setup_worker_optimizations(celery_app, name)
+    celery_app.WorkController(
         queues=[queue],
-        hostname=f"{queue}.{os.getpid()}@{socket.gethostname()}",
-        pool_cls="solo",
-        quiet=True,
+        hostname=name,
+        pool_cls="solo",  # it never forks, which the models' thread pools would not survive
+        ready_callback=lambda consumer: worker_ready.send(sender=consumer),
         without_gossip=True,
         without_mingle=True,
         without_heartbeat=True,

@@ -44,8 +44,8 @@ class Child:
 
     def _in_child(self) -> None:
         setproctitle(f"cardioweb {self.name}")
-        for stop_signal in STOP_SIGNALS:
-            signal.signal(stop_signal, signal.SIG_DFL)
+        for stop_signal in STOP_SIGNALS:  # a terminal signals us all, and the supervisor passes it on
+            signal.signal(stop_signal, signal.SIG_DFL if stop_signal == signal.SIGTERM else signal.SIG_IGN)
         threading.Thread(target=_stop_with_parent, daemon=True).start()
         self.run()
 

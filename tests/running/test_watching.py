@@ -29,7 +29,7 @@ def test_a_real_site_from_form_and_scan_to_metrics_logs_and_a_clean_stop(tmp_pat
     site = Site(tmp_path, CARDIOWEB_METRICS_TOKEN=TOKEN, CARDIOWEB_LOG_FORMAT="json")
     site.options = ["--form-workers", "2"]
     with site:
-        assert len(site.processes("celeryd: forms")) == 2
+        assert len(site.processes("forms worker")) == 2
         for probe in ("/livez", "/readyz", "/healthz"):
             assert httpx.get(site.url + probe, headers={"Host": "any"}, trust_env=False).status_code == 200
         client = site.new_patient()
@@ -106,7 +106,7 @@ def test_a_site_without_its_files_is_alive_but_not_ready(client, db, monkeypatch
         ("django.security.csrf", "Forbidden (%s): %s", ("why", "/patients/?q=187/121")),
         ("gunicorn.error", "Error handling request %s", ("/patients/?q=187/121",)),
         ("pydicom", "Invalid value: 187/121", ()),
-        ("py.warnings", "%s", ("Invalid value: 187/121",)),
+        ("py.warnings", "%s", ("reader.py:7: UserWarning: Invalid value: 187/121",)),
     ],
 )
 def test_a_logged_error_does_not_quote_its_data(formatter, name, message, arguments):
