@@ -4,13 +4,17 @@ from allauth.account.admin import EmailAddress
 from allauth.mfa.admin import Authenticator
 from django import forms
 from django.contrib import admin, messages
-from django.db.models import QuerySet
+from django.contrib.admin.helpers import ACTION_CHECKBOX_NAME
+from django.db.models import Q, QuerySet
 from django.http import HttpRequest
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
 
 from accounts.models import AccessEntry, Share, User
 
 # An admin who could set someone's address or second factor could read their record without a trace.
 admin.site.unregister([EmailAddress, Authenticator])
+admin.site.enable_nav_sidebar = False  # the lists need the width
 
 
 class ReadOnly:
@@ -24,6 +28,27 @@ class ReadOnly:
         return False
 
 
+class LongList(admin.ModelAdmin):
+    """For a table that grows with the site. A search for an account's whole address needs no scan."""
+
+    list_per_page = 20
+    show_full_result_count = False
+    show_facets = admin.ShowFacets.NEVER
+    people: tuple[str, ...]  # the fields in which a row names an account
+
+    def action_checkbox(self, obj: Any) -> SafeString:
+        """Django's own goes through three templates for each row."""
+        box = '<input type="checkbox" name="{}" value="{}" class="action-select" aria-label="Select {}">'
+        return format_html(box, ACTION_CHECKBOX_NAME, obj.pk, obj)
+
+    def get_search_results(
+        self, request: HttpRequest, queryset: QuerySet[Any], search_term: str
+    ) -> tuple[QuerySet[Any], bool]:
+        if search_term and (user := User.objects.filter(email=search_term.strip().lower()).first()):
+            return queryset.filter(Q(**dict.fromkeys(self.people, user.pk), _connector=Q.OR)), False
+        return super().get_search_results(request, queryset, search_term)
+
+
 class UserForm(forms.ModelForm):
     def clean(self) -> dict[str, Any]:
         if self.cleaned_data.get("is_clinician") and not self.cleaned_data.get("name"):
@@ -32,11 +57,12 @@ class UserForm(forms.ModelForm):
 
 
 @admin.register(User)
-class UserAdmin(admin.ModelAdmin):
+class UserAdmin(LongList):
     form = UserForm
-    list_display = ("email", "name", "is_clinician", "is_staff", "is_active", "date_joined")
+    list_display = ("email", "name", "standing", "date_joined")
     list_filter = ("is_clinician", "is_staff", "is_active", "is_example")
     search_fields = ("email", "name")
+    people = ("pk",)
     ordering = ("-date_joined",)
     actions = ("approve_clinicians", "withdraw_approval", "turn_off_two_factor")
     readonly_fields = ("email", "date_joined", "last_login", "consented_at")
@@ -45,6 +71,10 @@ class UserAdmin(admin.ModelAdmin):
         ("Clinician", {"fields": ("is_clinician", "workplace")}),
         ("Admin", {"fields": ("is_staff", "is_superuser", "groups")}),
     )
+
+    def standing(self, user: User) -> str:
+        marks = {"Clinician": user.is_clinician, "Admin": user.is_staff, "Inactive": not user.is_active}
+        return ", ".join(mark for mark, applies in marks.items() if applies)
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False  # people register themselves, and so give their own consent
@@ -93,20 +123,21 @@ class UserAdmin(admin.ModelAdmin):
 
 
 @admin.register(Share)
-class ShareAdmin(ReadOnly, admin.ModelAdmin):
+class ShareAdmin(ReadOnly, LongList):
     """An admin can end a link, but only a patient can make one."""
 
     list_display = ("patient", "clinician", "created_at")
     search_fields = ("patient__email", "clinician__email", "clinician__name")
-    ordering = ("-created_at",)
+    people = ("patient", "clinician")
+    ordering = ("-pk",)
 
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return admin.ModelAdmin.has_delete_permission(self, request, obj)
 
 
 @admin.register(AccessEntry)
-class AccessEntryAdmin(ReadOnly, admin.ModelAdmin):
+class AccessEntryAdmin(ReadOnly, LongList):
     list_display = ("at", "patient", "actor_name", "as_admin", "action")
     list_filter = ("as_admin", "action")
     search_fields = ("patient__email", "actor__email", "actor_name")
-    show_full_result_count = False
+    people = ("patient", "actor")

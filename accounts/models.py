@@ -4,7 +4,7 @@ from typing import Any, ClassVar
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.contrib.auth.models import PermissionsMixin
-from django.db import models
+from django.db import models, transaction
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
@@ -27,6 +27,10 @@ class UserManager(BaseUserManager["User"]):
     def clinicians(self) -> models.QuerySet["User"]:
         return self.filter(is_clinician=True, is_active=True)
 
+    def locked(self) -> models.QuerySet["User"]:
+        """Whoever changes what a patient's shares are derived from holds this lock, so that they take turns."""
+        return self.select_for_update(no_key=True).order_by("pk")
+
 
 class User(AbstractBaseUser, PermissionsMixin):
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
@@ -48,12 +52,29 @@ class User(AbstractBaseUser, PermissionsMixin):
 
     USERNAME_FIELD = EMAIL_FIELD = "email"
 
+    class Meta:
+        indexes = [
+            models.Index(fields=["date_joined"], name="user_joined"),
+            models.Index(fields=["name"], condition=models.Q(is_clinician=True), name="user_clinicians"),
+        ]
+
     def __str__(self) -> str:
         return self.name or self.email
 
     def save(self, **kwargs: Any) -> None:
         self.email = self.email.lower()  # allauth looks addresses up in lower case
-        super().save(**kwargs)
+        may_rename = not self._state.adding and {"name", "email"} & set(
+            kwargs.get("update_fields") or ["name"]
+        )
+        with transaction.atomic(savepoint=False):
+            super().save(**kwargs)
+            if may_rename:
+                self.shares.update(patient_words=_words_of(self.pk))
+
+
+def _words_of(user_id: uuid.UUID) -> str:
+    """In one case, because SQLite ignores the case of English letters only."""
+    return " ".join(User.objects.locked().values_list("name", "email").get(pk=user_id)).casefold()
 
 
 class ShareQuerySet(models.QuerySet["Share"]):
@@ -68,15 +89,27 @@ class Share(models.Model):
     patient = models.ForeignKey(User, models.CASCADE, related_name="shares")
     clinician = models.ForeignKey(User, models.CASCADE, related_name="patient_shares")
     created_at = models.DateTimeField(default=timezone.now, editable=False)
+    # Derived, so that one index searches and orders a work list. predictions.models.priorities keeps the numbers.
+    patient_words = models.TextField(default="", editable=False)
+    priority = models.PositiveSmallIntegerField(default=0, editable=False)
+    awaiting = models.PositiveIntegerField(default=0, editable=False)
 
     objects = ShareQuerySet.as_manager()
 
     class Meta:
         verbose_name = "sharing link"
         constraints = [models.UniqueConstraint(fields=["clinician", "patient"], name="one_share_per_pair")]
+        indexes = [
+            models.Index(fields=["clinician", "-priority", "id", "patient_words"], name="share_work_list")
+        ]
 
     def __str__(self) -> str:
         return f"Sharing link {self.pk}"  # the admin's own log keeps this text, even after an erasure
+
+    def save(self, **kwargs: Any) -> None:
+        with transaction.atomic(savepoint=False):
+            self.patient_words = _words_of(self.patient_id)
+            super().save(**kwargs)
 
 
 class InvitationQuerySet(models.QuerySet["Invitation"]):
@@ -84,12 +117,16 @@ class InvitationQuerySet(models.QuerySet["Invitation"]):
         return self.filter(created_at__lt=timezone.now() - INVITATION_LIFE)
 
     def open_to(self, user: User) -> "InvitationQuerySet":
-        return self.filter(
-            email=user.email,
-            created_at__gte=timezone.now() - INVITATION_LIFE,
-            clinician__is_clinician=True,
-            clinician__is_active=True,
-        ).select_related("clinician")
+        return (
+            self.filter(
+                email=user.email,
+                created_at__gte=timezone.now() - INVITATION_LIFE,
+                clinician__is_clinician=True,
+                clinician__is_active=True,
+            )
+            .select_related("clinician")
+            .order_by("created_at")
+        )
 
 
 class Invitation(models.Model):
@@ -134,7 +171,7 @@ class AccessEntry(models.Model):
     class Meta:
         verbose_name_plural = "access log"
         ordering = ["-at"]
-        indexes = [models.Index(fields=["patient", "-at"])]
+        indexes = [models.Index(fields=["patient", "-at"]), models.Index(fields=["at"], name="access_time")]
 
     def __str__(self) -> str:
         return f"{self.actor_name}: {self.action}"

@@ -4,7 +4,7 @@ import random
 from typing import Any
 
 from ml.inputs.catalogue import CHOICES
-from predictions.check.layout import ASKED
+from predictions.check.layout import ASKED, ONLY_AFTER
 
 SPANS = {
     "age": (25, 84),
@@ -22,6 +22,7 @@ SPANS = {
 }
 REQUIRED = ("age", "sex", "height_cm", "weight_kg", "smoking", "diabetes")
 UNKNOWN_SHARE = 0.08
+WORKUP = {"age": 58, "sex": "male", "cp": "1", "thalach": 128, "exang": "yes", "oldpeak": 1.5, "slope": "2"}
 
 
 def invent(chance: random.Random) -> dict[str, Any]:
@@ -32,3 +33,8 @@ def invent(chance: random.Random) -> dict[str, Any]:
     return {
         name: value for name, value in answers.items() if name in REQUIRED or chance.random() > UNKNOWN_SHARE
     }
+
+
+def for_the_api(answers: dict[str, Any]) -> dict[str, Any]:
+    typed = {"yes": True, "no": False} | {str(digit): digit for digit in range(10)}
+    return {name: typed.get(value, value) for name, value in answers.items() if name not in ONLY_AFTER}

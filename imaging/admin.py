@@ -7,10 +7,11 @@ from django.db.models import Count, QuerySet
 from django.http import HttpRequest
 from django.template.defaultfilters import filesizeformat
 
+from accounts.admin import LongList
 from imaging.models import Study, Upload
 
 
-class Stored(admin.ModelAdmin):
+class Stored(LongList):
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False
 
@@ -30,9 +31,13 @@ class Stored(admin.ModelAdmin):
 @admin.register(Study)
 class StudyAdmin(Stored):
     list_display = fields = ("__str__", "patient", "uploaded", "stored")
-    list_select_related = ["record__patient"]
+    people = ("record__patient",)
     search_fields = ["record__patient__email"]
     ordering = ["-record__created_at"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Study]:
+        studies = super().get_queryset(request).select_related("record__patient")
+        return studies.only("size", "record__created_at", "record__patient__email")
 
     @admin.display(ordering="record__patient__email")
     def patient(self, study: Study) -> str:
@@ -48,6 +53,7 @@ class UploadAdmin(Stored):
     list_display = fields = ("__str__", "patient", "stage", "stored", "created_at", "touched_at")
     list_select_related = ["patient", "record"]
     search_fields = ["patient__email"]
+    people = ("patient",)
     ordering = ["-created_at"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Upload]:

@@ -67,8 +67,8 @@ def sources(scanned: Subject, used: Subject, profile: Profile | None) -> dict[st
 def confirm(record: Record) -> None:
     """The patient says that a doubted scan is theirs, so its job runs again and now analyses it."""
     with transaction.atomic():
-        doubted = Record.objects.filter(pk=record.pk, state=State.DONE, result__has_key="doubts")
-        if doubted.update(
+        as_it_was = Record.objects.filter(pk=record.pk, state=State.DONE, finished_at=record.finished_at)
+        if "doubts" in record.result and as_it_was.update(
             inputs=record.inputs | {"confirmed": True},
             result={},
             state=State.QUEUED,

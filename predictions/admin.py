@@ -1,3 +1,4 @@
+import functools
 import json
 from pathlib import Path
 from typing import Any
@@ -11,10 +12,10 @@ from django.urls import URLPattern, path
 from django.utils.html import format_html
 
 from accounts.access import log_access, user_of
-from accounts.admin import ReadOnly
+from accounts.admin import LongList, ReadOnly
 from accounts.models import Action
 from ml import model_folder
-from predictions import jobs
+from predictions import jobs, kinds
 from predictions.models import InstalledModel, Record, Review
 
 
@@ -23,16 +24,28 @@ class ReviewInline(ReadOnly, admin.TabularInline):
     fields = ("clinician_name", "verdict", "note", "created_at")
 
 
+class KindFilter(admin.SimpleListFilter):
+    """Django's own would read every record to learn which kinds there are."""
+
+    title = parameter_name = "kind"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
+        return [(name, str(kind.label)) for name, kind in kinds.registered.items()]
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet[Record]) -> QuerySet[Record]:
+        return queryset.filter(kind=self.value()) if self.value() else queryset
+
+
 @admin.register(Record)
-class RecordAdmin(ReadOnly, admin.ModelAdmin):
+class RecordAdmin(ReadOnly, LongList):
     """The list shows jobs and no health data. Opening an entry is logged for its patient."""
 
     list_display = ("id", "kind", "state", "attempts", "created_at", "waited", "ran_for", "last_error")
-    list_filter = ("state", "kind")
+    list_filter = ("state", KindFilter)
     search_fields = ("=patient__email",)
+    people = ("patient",)
     search_help_text = "A patient's whole email address."
     ordering = ("-created_at",)
-    show_full_result_count = False
     actions = ("retry",)
     inlines = (ReviewInline,)
     fieldsets = (
@@ -43,6 +56,9 @@ class RecordAdmin(ReadOnly, admin.ModelAdmin):
         ),
         ("Result", {"fields": ("band", "model_version", "model_checksum", "shown_inputs", "shown_result")}),
     )
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Record]:
+        return super().get_queryset(request).defer("inputs", "result")
 
     def render_change_form(
         self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any
@@ -94,12 +110,20 @@ class InstalledModelAdmin(ReadOnly, admin.ModelAdmin):
     def cards(self, request: HttpRequest) -> HttpResponse:
         if not self.has_view_permission(request):
             raise PermissionDenied
-        models = [_describe(name, folder) for name, folder in model_folder.installed().items()]
+        models = [
+            _describe(name, folder, _stamp(folder)) for name, folder in model_folder.installed().items()
+        ]
         context = self.admin_site.each_context(request) | {"title": "Installed models", "models": models}
         return render(request, "admin/installed_models.html", context)
 
 
-def _describe(name: str, folder: Path) -> dict[str, Any]:
+def _stamp(folder: Path) -> frozenset[tuple[str, int]]:
+    return frozenset((file.name, file.stat().st_ctime_ns) for file in folder.iterdir())
+
+
+@functools.lru_cache
+def _describe(name: str, folder: Path, stamp: object) -> dict[str, Any]:
+    """Its weights are checked again only once a file has changed."""
     try:
         card = model_folder.open_folder(folder).card
     except model_folder.ModelUnavailable as unavailable:

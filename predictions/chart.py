@@ -1,17 +1,18 @@
-"""A small line chart over time, as SVG that needs no script. templates/predictions/chart.html frames it."""
+"""A small line chart over time, as SVG that needs no script. templates/predictions/charts.html frames it."""
 
 import itertools
 import math
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
+from html import escape
 
-from django.utils.formats import date_format
-from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString, mark_safe
 
+from predictions.templatetags import days
+
 LEFT, RIGHT, TOP, BOTTOM = 42, 346, 12, 150
-MARKERS = ("M{} {}m-4 0a4 4 0 1 0 8 0a4 4 0 1 0-8 0", "M{} {}m-4-4h8v8h-8z")  # shape as well as colour
+MARKERS = ("m-4 0a4 4 0 1 0 8 0a4 4 0 1 0-8 0", "m-4-4h8v8h-8z")  # shape as well as colour
 
 
 @dataclass(frozen=True)
@@ -62,44 +63,42 @@ class Chart:
         return min(point.day for point in self.points), max(point.day for point in self.points)
 
     def drawing(self) -> SafeString:
-        grid = format_html_join(
-            "",
-            '<path class="grid" d="M{0} {1}H{2}"/><text x="{3}" y="{1}" dy="4" text-anchor="end">{4}</text>',
-            ((LEFT, self._y(tick), RIGHT, LEFT - 8, f"{tick:g}") for tick in self.ticks),
+        grid = "".join(
+            f'<path class="grid" d="M{LEFT} {y}H{RIGHT}"/>'
+            f'<text x="{LEFT - 8}" y="{y}" dy="4" text-anchor="end">{tick:g}</text>'
+            for tick, y in zip(self.ticks, map(self._y, self.ticks), strict=True)
         )
         first, last = self.days
         ends = {first: "middle"} if first == last else {first: "start", last: "end"}
-        dates = format_html_join(
-            "",
-            '<text x="{}" y="{}" text-anchor="{}">{}</text>',
-            ((self._x(day), BOTTOM + 22, anchor, date_format(day, "j M Y")) for day, anchor in ends.items()),
+        dates = "".join(
+            f'<text x="{self._x(day)}" y="{BOTTOM + 22}" text-anchor="{anchor}">{_short(day)}</text>'
+            for day, anchor in ends.items()
         )
         return mark_safe(
             grid + dates + "".join(self._line(index, series) for index, series in enumerate(self.series))
         )
 
     def rows(self) -> SafeString:
-        cells = (
-            (date_format(point.day, "j M Y"), series.label, point.text)
+        cells = "".join(
+            f"<tr><td>{_short(point.day)}</td><td>{label}</td><td>{escape(point.text)}</td></tr>"
             for series in self.series
+            for label in [escape(series.label)]
             for point in series.points
         )
-        return format_html_join("", "<tr><td>{}</td><td>{}</td><td>{}</td></tr>", cells)
+        return mark_safe(cells)
 
-    def _line(self, index: int, series: Series) -> SafeString:
-        runs = [
-            [(self._x(point.day), self._y(point.value)) for point in run]
-            for _, run in itertools.groupby(series.points, lambda point: point.method)
-        ]
-        return format_html(
-            '<path class="break" d="{1}"/><path class="line series-{0}" d="{2}"/><path class="marks series-{0}" d="{3}"/>',
-            index,
-            "".join(
-                f"M{(before[-1][0] + after[0][0]) / 2} {TOP}V{BOTTOM}"
-                for before, after in itertools.pairwise(runs)
-            ),
-            "".join("M" + "L".join(f"{x} {y}" for x, y in run) for run in runs),
-            "".join(MARKERS[index].format(x, y) for run in runs for x, y in run),
+    def _line(self, index: int, series: Series) -> str:
+        runs = [list(run) for _, run in itertools.groupby(series.points, lambda point: point.method)]
+        places = [[f"{self._x(point.day)} {self._y(point.value)}" for point in run] for run in runs]
+        breaks = "".join(
+            f"M{(self._x(before[-1].day) + self._x(after[0].day)) / 2} {TOP}V{BOTTOM}"
+            for before, after in itertools.pairwise(runs)
+        )
+        line = "".join("M" + "L".join(run) for run in places)
+        marks = "".join(f"M{place}{MARKERS[index]}" for run in places for place in run)
+        return (
+            f'<path class="break" d="{breaks}"/><path class="line series-{index}" d="{line}"/>'
+            f'<path class="marks series-{index}" d="{marks}"/>'
         )
 
     def _x(self, day: date) -> float:
@@ -109,3 +108,7 @@ class Chart:
 
     def _y(self, value: float) -> float:
         return round(BOTTOM - (value - self.ticks[0]) / (self.ticks[-1] - self.ticks[0]) * (BOTTOM - TOP), 1)
+
+
+def _short(day: date) -> str:
+    return escape(days.day(day, "j M Y"))

@@ -11,7 +11,7 @@ LOOKED_AT = 5  # of each kind: the very latest may be unable to say, as a rough 
 
 def latest_evidence(patient: User) -> list[dict[str, Any]]:
     """From the latest of each kind of test, so that a clear ECG never hides what an MRI found."""
-    finished = Record.objects.history_of(patient).filter(state=State.DONE)
+    finished = Record.objects.history_of(patient).listed().filter(state=State.DONE)
     found: dict[kinds.Condition, dict[str, dict[str, Any]]] = {condition: {} for condition in kinds.Condition}
     for kind in (kind for kind in kinds.registered.values() if kind.conditions):
         for record in finished.filter(kind=kind.name)[:LOOKED_AT]:

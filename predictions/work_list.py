@@ -4,19 +4,16 @@ from typing import Any
 
 from django import forms
 from django.core.paginator import Page, Paginator
-from django.db.models import Count, F, Max, OuterRef, Q, QuerySet, Subquery
-from django.db.models.functions import Coalesce
+from django.db.models import F, OuterRef, Q, Subquery
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import Share, User
 from ml.band import Band
 from predictions.kinds import BAND_NAMES
 from predictions.models import Record
-from predictions.models.record import AWAITS_REVIEW
+from predictions.models.priorities import AWAITING
 
 PAGE_SIZE = 25
-# One number orders the list: the band counted from 1, plus this where a result awaits review.
-AWAITING = 10
 
 
 class Filters(forms.Form):
@@ -42,43 +39,30 @@ class Filters(forms.Form):
 def page_of(
     clinician: User, filters: dict[str, Any], number: str | None
 ) -> tuple[Page[Any], list[dict[str, Any]]]:
-    shares = Share.objects.with_clinician(clinician).alias(priority=_priority())
-    for word in filters.get("q", "").split():
-        shares = shares.filter(Q(patient__name__icontains=word) | Q(patient__email__icontains=word))
+    shares = Share.objects.with_clinician(clinician)
+    for word in filters.get("q", "").casefold().split():
+        shares = shares.filter(patient_words__contains=word)
     if status := filters.get("status"):
         shares = shares.filter(
             Q(priority__gte=AWAITING) if status == "awaiting" else Q(priority__lt=AWAITING)
         )
     if (band := filters.get("band")) is not None:
         shares = shares.filter(priority__in=(band + 1, band + 1 + AWAITING))
-    ordered = shares.annotate(place=F("priority")).order_by("-place", "pk").values_list("patient_id", "place")
-    page = Paginator(ordered, PAGE_SIZE).get_page(number)
-    priorities = dict(page)
-    patients = _with_activity(User.objects.filter(pk__in=priorities)).in_bulk()
-    return page, [_row(patients[pk], priority) for pk, priority in priorities.items() if pk in patients]
-
-
-def _priority() -> Coalesce:
-    """From the worst result that awaits review, or else from the latest that has a band."""
-    own = Record.objects.filter(patient=OuterRef("patient"))
-    worst_awaiting = own.filter(AWAITS_REVIEW).order_by(F("band").desc(nulls_last=True))
-    latest = own.filter(corrected_by=None, band__isnull=False).order_by("-occurred_at", "-created_at")
-    return Coalesce(
-        Subquery(worst_awaiting.values(rank=Coalesce("band", -1) + 1 + AWAITING)[:1]),
-        Subquery(latest.values(rank=F("band") + 1)[:1]),
-        0,
+    # Ids first, so that the pages before this one are skipped within the index.
+    page = Paginator(shares.order_by("-priority", "pk").values_list("pk", flat=True), PAGE_SIZE).get_page(
+        number
     )
-
-
-def _with_activity(patients: QuerySet[User]) -> QuerySet[User]:
-    awaiting = Record.objects.filter(AWAITS_REVIEW, patient=OuterRef("pk")).values("patient")
-    return patients.annotate(
-        awaiting=Subquery(awaiting.annotate(count=Count("patient")).values("count")),
-        latest=Max("records__occurred_at"),
+    latest = Record.objects.filter(patient=OuterRef("patient")).order_by("-occurred_at").values("occurred_at")
+    shown = (
+        Share.objects.filter(pk__in=list(page))
+        .order_by("-priority", "pk")
+        .values("patient_id", "priority", "awaiting", name=F("patient__name"), email=F("patient__email"))
+        .annotate(latest=Subquery(latest[:1]))
     )
+    return page, [_with_band(dict(row)) for row in shown]
 
 
-def _row(patient: User, priority: int) -> dict[str, Any]:
-    rank = priority % AWAITING
+def _with_band(row: dict[str, Any]) -> dict[str, Any]:
+    rank = row["priority"] % AWAITING
     band = Band(rank - 1) if rank else None
-    return {"patient": patient, "band": band, "band_name": "" if band is None else BAND_NAMES[band]}
+    return row | {"band": band, "band_name": "" if band is None else BAND_NAMES[band]}

@@ -34,7 +34,7 @@ def overview(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def access_log(request: HttpRequest) -> HttpResponse:
-    page = Paginator(user_of(request).access_log.all(), 50).get_page(request.GET.get("page"))
+    page = Paginator(user_of(request).access_log.all(), 25).get_page(request.GET.get("page"))
     return render(request, "accounts/access_log.html", {"page": page})
 
 

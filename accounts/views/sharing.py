@@ -1,3 +1,4 @@
+import re
 from uuid import UUID
 
 from django import forms
@@ -36,10 +37,11 @@ def overview(request: HttpRequest) -> HttpResponse:
     clinicians = _clinicians_for(user).exclude(patient_shares__patient=user)
     # Never by email: that would tell which addresses have an account.
     for word in search.cleaned_data["q"].split() if search.is_valid() else ():
-        clinicians = clinicians.filter(Q(name__icontains=word) | Q(workplace__icontains=word))
-    found = list(clinicians.order_by("name")[: CLINICIANS_LISTED + 1])
+        pattern = re.escape(word)  # SQLite's `icontains` ignores the case of English letters only
+        clinicians = clinicians.filter(Q(name__iregex=pattern) | Q(workplace__iregex=pattern))
+    found = list(clinicians.only("name", "workplace").order_by("name")[: CLINICIANS_LISTED + 1])
     context = {
-        "shares": user.shares.select_related("clinician"),
+        "shares": user.shares.select_related("clinician").order_by("pk"),
         "invitations": Invitation.objects.open_to(user),
         "search": search,
         "clinicians": found[:CLINICIANS_LISTED],

@@ -7,22 +7,23 @@ from typing import Annotated, Self
 from uuid import UUID
 
 from django.db import IntegrityError
-from django.db.models import QuerySet
+from django.db.models import Prefetch, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 from ninja import Body, Field, File, Header, Router, Schema, Status, UploadedFile
 from ninja.pagination import PageNumberPagination, paginate
 
 from accounts.access import clinician_of, log_access, patient_for, user_of
-from accounts.models import Action, User
+from accounts.models import Action, Share, User
 from cardioweb.api.schemas import Entry, Patient, Problem, Vitals
 from imaging import uploads
 from imaging.models import PART_BYTES, Upload
 from predictions.access import record_for
 from predictions.check.form import HealthForm
 from predictions.check.layout import ONLY_AFTER
-from predictions.check.saving import TooManyChecks, save_check
+from predictions.check.saving import save_check
 from predictions.fhir import views as fhir_views
+from predictions.history import TooManyEntries
 from predictions.models import Record
 
 router = Router()
@@ -73,7 +74,7 @@ def add_check(
         raise Rejected.because_of({name: "Only where {} is {}.".format(*ONLY_AFTER[name]) for name in stray})
     try:
         record_id = save_check(form, whose, user_of(request), timezone.now())
-    except TooManyChecks as error:
+    except TooManyEntries as error:
         raise Rejected("That is too many checks in one hour.", HTTPStatus.TOO_MANY_REQUESTS) from error
     return Status(202, record_for(request, record_id, Action.OPENED_RESULT))
 
@@ -109,7 +110,7 @@ def add_scan(
 def history(request: HttpRequest, patient: UUID | None = None) -> QuerySet[Record]:
     whose = patient_for(request, patient)
     log_access(user_of(request), whose.pk, Action.OPENED_HISTORY)
-    return Record.objects.history_of(whose).prefetch_related("reviews")
+    return Record.objects.history_of(whose).listed().prefetch_related("reviews")
 
 
 @router.get(
@@ -129,8 +130,10 @@ def record(request: HttpRequest, record_id: UUID) -> Record:
     summary="List a clinician's patients",
 )
 @paginate(Pages, page_size=100)
-def patients(request: HttpRequest) -> QuerySet[User]:
-    return User.objects.filter(shares__clinician=clinician_of(request)).order_by("shares__pk")
+def patients(request: HttpRequest) -> QuerySet[Share]:
+    # A join would look up every patient on the pages before this one.
+    shares = Share.objects.with_clinician(clinician_of(request)).only("patient").order_by("pk")
+    return shares.prefetch_related(Prefetch("patient", User.objects.only("name", "email")))
 
 
 @router.get(

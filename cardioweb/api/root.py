@@ -1,5 +1,6 @@
 import json
 from contextlib import suppress
+from functools import cached_property
 from http import HTTPStatus
 from typing import Any
 
@@ -11,6 +12,7 @@ from django.urls import URLPattern, path
 from django.views.decorators.csrf import csrf_exempt
 from ninja import NinjaAPI
 from ninja.errors import AuthenticationError, ValidationError
+from ninja.openapi.schema import OpenAPISchema
 from ninja.security import HttpBearer
 
 from accounts import tokens
@@ -32,7 +34,17 @@ class PersonalToken(HttpBearer):
         return user
 
 
-api = NinjaAPI(
+class Api(NinjaAPI):
+    def get_openapi_schema(self, **where: Any) -> OpenAPISchema:
+        return self._schema
+
+    @cached_property
+    def _schema(self) -> OpenAPISchema:
+        """It takes 40 ms to write, and never changes."""
+        return super().get_openapi_schema()
+
+
+api = Api(
     title="CardioWeb API",
     version="1",
     description="Make a token under Account, and send it as `Authorization: Bearer TOKEN`.",

@@ -3,8 +3,9 @@ from typing import Any, Literal
 from uuid import UUID
 
 from ninja import Schema
-from pydantic import ConfigDict, Field, create_model
+from pydantic import BaseModel, ConfigDict, Field, create_model, model_validator
 
+from accounts.models import Share
 from ml.band import Band
 from ml.inputs.catalogue import INPUTS
 from ml.inputs.fields import Choice, Quantity
@@ -59,10 +60,17 @@ class Problem(Schema):
     fields: dict[str, str] = Field({}, description="What is wrong with each field, where that is the cause.")
 
 
-class Patient(Schema):
+class Patient(BaseModel):
+    model_config = ConfigDict(from_attributes=True)
+
     id: UUID
     name: str
     email: str
+
+    @model_validator(mode="wrap")
+    @classmethod
+    def from_share(cls, share: Share, handler: Any) -> Any:
+        return handler(share.patient)
 
 
 class Review(Schema):

@@ -4,6 +4,8 @@ import math
 from itertools import pairwise
 from typing import Any
 
+import numpy as np
+
 MM_PER_SECOND, MM_PER_MV = 25, 10
 ROWS = (("I", "aVR", "V1", "V4"), ("II", "aVL", "V2", "V5"), ("III", "aVF", "V3", "V6"), ("II",))
 LARGE_SQUARE = 5
@@ -20,22 +22,20 @@ def paper(trace: Trace) -> dict[str, Any]:
     for row in ROWS:
         spans = list(pairwise(samples * column // len(row) for column in range(len(row) + 1)))
         heights = [
-            [value * MM_PER_MV / 1000 for value in trace["microvolts"][lead][start:end]]
+            np.array(trace["microvolts"][lead][start:end]) * MM_PER_MV / 1000
             for lead, (start, end) in zip(row, spans, strict=True)
         ]
-        baseline = top + _squares(max(MM_PER_MV, *map(max, heights)) + 5)
-        bottom = baseline + _squares(max(5, *(-min(each) for each in heights)) + 3)
+        baseline = top + _squares(max(MM_PER_MV, *(each.max() for each in heights)) + 5)
+        bottom = baseline + _squares(max(5, *(-each.min() for each in heights)) + 3)
         for lead, (start, end), values in zip(row, spans, heights, strict=True):
-            points = (
-                f"{MARGIN + (start + at) * step:.2f} {baseline - mm:.2f}" for at, mm in enumerate(values)
-            )
+            points = np.column_stack([MARGIN + np.arange(start, end) * step, baseline - values])
             pieces.append(
                 {
                     "lead": lead,
                     "x": MARGIN + start * step,
                     "top": top,
                     "baseline": baseline,
-                    "path": f"M{' '.join(points)}",
+                    "path": "M" + ("%.2f %.2f " * len(points) % tuple(points.ravel().tolist())).rstrip(),
                     "shades": _shades(trace, lead, start * step, end * step, (top + 5, bottom - 1)),
                 }
             )

@@ -1,11 +1,11 @@
 """The public page that compares the image-level CNNs, from the installed model's own results."""
 
 import json
+from pathlib import Path
 from typing import Any
 
 from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_safe
@@ -14,6 +14,7 @@ from imaging.image_cnn.curves import chart
 from imaging.mri.wording import PATTERNS
 from ml import model_folder
 from ml.image_cnn import COMPARISON, NAME
+from predictions.comparison.views import fixed_page
 
 SHORT_NAMES = {
     "normal": gettext_lazy("Normal"),
@@ -28,6 +29,12 @@ SHORT_NAMES = {
 @require_safe
 def page(request: HttpRequest) -> HttpResponse:
     folder = model_folder.installed()[NAME]
+    title, written = _("Heart MRI: images or measurements?"), (folder / COMPARISON).stat().st_mtime_ns
+    return fixed_page(request, title, "imaging/image_cnn/comparison.html", _context, folder, written)
+
+
+def _context(folder: Path, written: int) -> dict[str, Any]:
+    """`written` has the page drawn again once the model is trained again."""
     results, card = (json.loads((folder / file).read_bytes()) for file in (COMPARISON, model_folder.CARD))
     chosen = results["networks"][results["chosen"]]
     networks = [_with_charts(each) | {"is_served": each is chosen} for each in results["networks"].values()]
@@ -37,7 +44,7 @@ def page(request: HttpRequest) -> HttpResponse:
         *networks,
         results["fusion"] | {"label": _("Measurements + %(network)s") % {"network": chosen["label"]}},
     ]
-    context = results | {
+    return results | {
         "chosen": chosen,
         "networks": networks,
         "classes": classes,
@@ -45,7 +52,6 @@ def page(request: HttpRequest) -> HttpResponse:
         "brightness": _with_charts(results["controls"]["brightness"]),
         "terms": card["terms"],
     }
-    return render(request, "imaging/image_cnn/comparison.html", context)
 
 
 def _with_charts(network: dict[str, Any]) -> dict[str, Any]:

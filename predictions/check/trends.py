@@ -18,8 +18,12 @@ from predictions.profile import FORM
 LATEST_CHECKS = 24
 
 
-def charts(patient: User) -> list[Chart]:
-    checks = list(Record.objects.history_of(patient).filter(kind=FORM)[:LATEST_CHECKS])[::-1]
+def latest_checks(patient: User) -> list[Record]:
+    """Oldest first."""
+    return list(Record.objects.history_of(patient).filter(kind=FORM).listed()[:LATEST_CHECKS])[::-1]
+
+
+def charts(checks: list[Record]) -> list[Chart]:
     by_guideline = [
         (check, name, check.result["scores"][name]) for check in checks if (name := check.result["headline"])
     ]

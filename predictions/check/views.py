@@ -13,7 +13,8 @@ from accounts.models import Action, User
 from predictions.access import own_record, record_for
 from predictions.check import starting_point, trends
 from predictions.check.form import HealthForm
-from predictions.check.saving import TooManyChecks, save_check
+from predictions.check.saving import save_check
+from predictions.history import TooManyEntries
 from predictions.models import Record
 from predictions.profile import FORM, latest_form
 
@@ -56,7 +57,10 @@ def report(request: HttpRequest, record_id: UUID) -> HttpResponse:
 
 @require_safe
 def own_trends(request: HttpRequest) -> HttpResponse:
-    context = {"charts": trends.charts(user_of(request)), "latest_checks": trends.LATEST_CHECKS}
+    context = {
+        "charts": trends.charts(trends.latest_checks(user_of(request))),
+        "latest_checks": trends.LATEST_CHECKS,
+    }
     return render(request, "predictions/trends.html", context)
 
 
@@ -84,7 +88,7 @@ def _submit(request: HttpRequest, patient: User, form: HealthForm) -> HttpRespon
         return form_page(request, patient, form)
     try:
         return redirect("record", save_check(form, patient, user_of(request), timezone.now()))
-    except TooManyChecks:
+    except TooManyEntries:
         form.add_error(
             None, _("That is too many checks in one hour. Your answers are still here: try again later.")
         )

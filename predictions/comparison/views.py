@@ -16,13 +16,16 @@ from predictions.comparison import results
 @login_not_required
 @require_safe
 def overview(request: HttpRequest) -> HttpResponse:
-    return _page(request, _("How good are the models?"), results.overview)
+    return fixed_page(
+        request, _("How good are the models?"), "predictions/comparison/overview.html", results.overview
+    )
 
 
 @login_not_required
 @require_safe
 def selectors(request: HttpRequest) -> HttpResponse:
-    return _page(request, _(results.load()["grid"]["title"]), results.selectors)
+    title = _(results.load()["grid"]["title"])
+    return fixed_page(request, title, "predictions/comparison/selectors.html", results.selectors)
 
 
 @login_not_required
@@ -31,17 +34,19 @@ def task(request: HttpRequest, name: str) -> HttpResponse:
     found, method = results.load()["tasks"].get(name), request.GET.get("method")
     if found is None or method not in (None, *found["methods"]):
         raise Http404
-    return _page(request, _(found["title"]), results.task, name, method)
+    return fixed_page(
+        request, _(found["title"]), "predictions/comparison/task.html", results.task, name, method
+    )
 
 
-def _page(
-    request: HttpRequest, title: str, context: Callable[..., dict[str, Any]], *choice: Any
+def fixed_page(
+    request: HttpRequest, title: str, template: str, context: Callable[..., dict[str, Any]], *choice: Any
 ) -> HttpResponse:
-    body = _body(get_language(), context, *choice)
+    body = _body(get_language(), template, context, *choice)
     return render(request, "predictions/comparison/page.html", {"title": title, "body": body})
 
 
 @functools.cache
-def _body(language: str, context: Callable[..., dict[str, Any]], *choice: Any) -> str:
-    """The same for every visitor, so it is drawn once. Each template has its context function's name."""
-    return render_to_string(f"predictions/comparison/{context.__name__}.html", context(*choice))
+def _body(language: str, template: str, context: Callable[..., dict[str, Any]], *choice: Any) -> str:
+    """The same for every visitor, so it is drawn once."""
+    return render_to_string(template, context(*choice))

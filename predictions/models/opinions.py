@@ -4,6 +4,7 @@ from django.db import models
 
 from ml.inputs.people import People
 from ml.tabular import opinions
+from predictions.models.fields import ExactJSONField
 from predictions.models.job import Job
 from predictions.models.record import Record
 
@@ -12,7 +13,7 @@ class SecondOpinions(Job):
     """What the other hybrids make of a heart check. A job of its own, so the patient's result never waits."""
 
     record = models.OneToOneField(Record, models.CASCADE, related_name="second_opinions")
-    result = models.JSONField(default=dict)
+    result = ExactJSONField(default=dict)
     model_version = models.CharField(max_length=200, blank=True)
     model_checksum = models.CharField(max_length=200, blank=True)
 

@@ -8,12 +8,9 @@ from django.utils import timezone
 from accounts.models import Share, User
 from ml.band import Band
 from predictions import file_store, kinds
-from predictions.models.job import Job
-
-# A result that nobody has reviewed, or a refusal whose answers still call for attention.
-AWAITS_REVIEW = models.Q(reviewed_at=None, corrected_by=None) & (
-    models.Q(state="done") | models.Q(band__isnull=False)
-)
+from predictions.models import priorities
+from predictions.models.fields import ExactJSONField
+from predictions.models.job import Job, State
 
 
 class RecordQuerySet(models.QuerySet["Record"]):
@@ -27,9 +24,39 @@ class RecordQuerySet(models.QuerySet["Record"]):
         """Newest first, without entries that have been corrected."""
         return self.filter(patient=patient, corrected_by=None).order_by("-occurred_at", "-created_at")
 
+    def listed(self) -> "RecordQuerySet":
+        """Without the job's own times and counts, which cost as much to load as the rest."""
+        return self.defer(
+            "queue",
+            "attempts",
+            "error",
+            "created_at",
+            "touched_at",
+            "started_at",
+            "finished_at",
+            "reviewed_at",
+        )
+
+    def update(self, **fields: Any) -> int:
+        sources = priorities.SOURCES & fields.keys()
+        # Only a waiting job is claimed, and it stays pending.
+        if not sources or (sources == {"state"} and fields["state"] == State.RUNNING):
+            return super().update(**fields)
+        with priorities.kept(self.values("patient")) as patients:
+            return models.QuerySet.update(self.filter(patient__in=patients), **fields)
+
+    def delete(self) -> tuple[int, dict[str, int]]:
+        with priorities.kept(self.values("patient")) as patients:
+            return models.QuerySet.delete(self.filter(patient__in=patients))
+
+    delete.queryset_only = True  # type: ignore[attr-defined]
+
 
 class Record(Job):
-    """One entry in a patient's history: a form or a scan, with its result."""
+    """One entry in a patient's history: a form or a scan, with its result.
+
+    Saving, updating or deleting one also brings its patient's priority up to date, in the same transaction.
+    """
 
     patient = models.ForeignKey(User, models.CASCADE, related_name="records", db_index=False)
     entered_by_name = models.CharField(
@@ -37,8 +64,8 @@ class Record(Job):
     )
     kind = models.CharField(max_length=20)
     occurred_at = models.DateTimeField(default=timezone.now, help_text="Its place on the timeline.")
-    inputs = models.JSONField(default=dict)
-    result = models.JSONField(default=dict)
+    inputs = ExactJSONField(default=dict)
+    result = ExactJSONField(default=dict)
     band = models.PositiveSmallIntegerField(null=True, choices=[(band.value, band.slug) for band in Band])
     model_version = models.CharField(max_length=200, blank=True)
     model_checksum = models.CharField(max_length=200, blank=True)
@@ -50,7 +77,13 @@ class Record(Job):
     class Meta(Job.Meta):
         indexes = [
             *Job.Meta.indexes,
-            models.Index(fields=["patient", "-occurred_at", "-created_at"], name="record_history"),
+            # With the last two, a search of one history reads only the rows that it returns.
+            models.Index(
+                fields=["patient", "-occurred_at", "-created_at", "corrected_by", "kind"],
+                name="record_history",
+            ),
+            models.Index(fields=["created_at"], name="record_created"),
+            models.Index(fields=["kind", "created_at"], name="record_kind"),
             models.Index(
                 fields=["patient", "-band", "state", "reviewed_at", "corrected_by"], name="record_work_list"
             ),
@@ -59,8 +92,16 @@ class Record(Job):
     def __str__(self) -> str:
         return f"{self.kind} {self.pk}"
 
+    def save(self, **options: Any) -> None:
+        with priorities.kept([self.patient_id]):
+            super().save(**options)
+
     def get_absolute_url(self) -> str:
         return reverse("record", args=[self.pk])
+
+    def delete(self, *arguments: Any, **options: Any) -> tuple[int, dict[str, int]]:
+        with priorities.kept([self.patient_id]):
+            return super().delete(*arguments, **options)
 
     @property
     def handler(self) -> kinds.Kind:

@@ -4,7 +4,6 @@ from django import template
 from django.utils.safestring import SafeString, mark_safe
 
 from ml.band import Band
-from predictions.models import Record, State
 
 register = template.Library()
 
@@ -19,16 +18,6 @@ def hundred_people(affected: int) -> SafeString:
             for index in range(100)
         )
     )
-
-
-@register.filter
-def summary(record: Record) -> str:
-    return record.handler.summary(record) if record.state == State.DONE else ""
-
-
-@register.filter
-def band_label(record: Record) -> str:
-    return record.handler.band_label(record)
 
 
 @register.filter

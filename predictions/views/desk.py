@@ -8,11 +8,11 @@ from django.views.decorators.http import require_safe
 
 from accounts.access import clinician_of, log_access, patient_for, user_of
 from accounts.models import Action
-from predictions import conditions, work_list
+from predictions import conditions, timeline, work_list
 from predictions.check import trends
 from predictions.check.result import Result
-from predictions.profile import latest_form
-from predictions.views.home import history_page
+
+TIMELINE_ROWS = 10
 
 
 @require_safe
@@ -28,12 +28,14 @@ def patients(request: HttpRequest) -> HttpResponse:
 def patient(request: HttpRequest, patient_id: UUID) -> HttpResponse:
     shown = patient_for(request, patient_id)
     log_access(user_of(request), shown.pk, Action.OPENED_HISTORY)
-    check = latest_form(shown)
+    checks = trends.latest_checks(shown)
+    page = timeline.page_of(shown, request.GET.get("page"), TIMELINE_ROWS)
     context = {
         "patient": shown,
-        "result": check and Result(check),
+        "result": checks and Result(checks[-1]),
         "conditions": conditions.latest_evidence(shown),
-        "charts": trends.charts(shown),
-        "page": history_page(request, shown),
+        "charts": trends.charts(checks),
+        "page": page,
+        "rows": timeline.rows(page),
     }
     return render(request, "predictions/patient.html", context)

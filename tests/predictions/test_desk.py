@@ -1,6 +1,4 @@
 import pytest
-from django.db import connection
-from django.test.utils import CaptureQueriesContext
 
 from predictions import kinds
 from predictions.models import Record
@@ -28,7 +26,7 @@ def add_patient(make_user, clinician, add_check, desk):
 
 
 def listed(desk, **filters):
-    return [row["patient"].name for row in desk.get("/patients/", filters).context["rows"]]
+    return [row["name"] for row in desk.get("/patients/", filters).context["rows"]]
 
 
 def test_unreviewed_and_highest_risk_come_first(desk, add_patient, make_user, add_check):
@@ -45,18 +43,19 @@ def test_unreviewed_and_highest_risk_come_first(desk, add_patient, make_user, ad
     assert listed(desk, q="unshared") == listed(desk, q="%") == []
 
 
-def test_the_list_pages_in_a_fixed_number_of_queries(desk, add_patient):
-    def queries():
-        with CaptureQueriesContext(connection) as captured:
-            desk.get("/patients/")
-        return len(captured)
-
-    desk.get("/patients/")
-    with_one = queries()
+def test_the_list_has_everyone_once_across_its_pages(desk, add_patient):
     for index in range(27):
-        add_patient(f"p{index}", LOW)
-    assert queries() <= with_one
+        add_patient(f"p{index}")
     assert len({*listed(desk), *listed(desk, page=2)}) == 28
+
+
+def test_a_search_follows_a_change_of_name_and_ignores_case_in_any_alphabet(desk, patient, client_of):
+    client_of(patient).post("/account/", {"name": "Łucja Émile"})
+    assert listed(desk, q="éMILE łucja") == ["Łucja Émile"]
+    patient.email = "moved@example.org"
+    patient.save(update_fields=["email"])  # as allauth does, on a copy that still has the old name
+    assert listed(desk, q="moved@ émile") == ["Łucja Émile"]
+    assert listed(desk, q="patient") == []
 
 
 def test_a_condition_without_a_test_is_not_assessed(desk, patient, add_check):

@@ -4,7 +4,8 @@ from datetime import date, timedelta
 import pytest
 from django.utils import timezone
 
-from predictions.check import saving, trends
+from predictions import history
+from predictions.check import trends
 from predictions.models import Record
 from tests.pages import text_of
 from tests.people import MINIMAL, WITH_LABS
@@ -127,7 +128,9 @@ def test_an_old_reading_is_never_passed_off_as_new(client, patient, add_check):
     )
     for page in (second.get_absolute_url(), "/"):
         assert "reuses older readings: Diastolic" in text_of(client.get(page))
-    points = {chart.title: len(chart.series[0].points) for chart in trends.charts(patient)}
+    points = {
+        chart.title: len(chart.series[0].points) for chart in trends.charts(trends.latest_checks(patient))
+    }
     assert (points["Cholesterol"], points["Blood pressure"], points["Weight"]) == (1, 2, 2)
 
 
@@ -145,7 +148,7 @@ def test_a_correction_takes_the_entrys_place(client, patient, add_check):
 
 
 def test_past_the_hourly_limit_the_answers_stay_on_the_page(client, patient, add_check, monkeypatch):
-    monkeypatch.setattr(saving, "CHECKS_AN_HOUR", 1)
+    monkeypatch.setattr(history, "ENTRIES_AN_HOUR", 1)
     add_check(patient)
     response = client.post("/check/", WITH_LABS)
     assert response.status_code == 429
@@ -179,4 +182,4 @@ def test_a_corrected_reading_leaves_the_charts_and_its_review_stays_in_sight(
         right = add_check(patient, url=f"/records/{wrong.pk}/correct/", token=token, weight_kg=weight)
     assert right.corrected_by is None
     assert "Come in tomorrow" in text_of(client.get(right.get_absolute_url()))
-    assert [point.value for point in trends.charts(patient)[-1].points] == [81]
+    assert [point.value for point in trends.charts(trends.latest_checks(patient))[-1].points] == [81]

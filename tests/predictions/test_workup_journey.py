@@ -2,16 +2,18 @@
 
 from playwright.sync_api import expect
 
-from benchmarks.workup import share
-from tests.browser import assert_accessible, register
+from tests.browser import assert_accessible, register, sign_in
 from tests.test_journeys import choose, fill_in_check, follow, press, type_in
 
 
 def test_a_clinician_gets_second_opinions_and_a_workup(page, site):
-    patient = register(page, "Robin")
+    doctor = register(page, "Dr Lindqvist")
+    site.sql("UPDATE accounts_user SET is_clinician = TRUE WHERE email = ?", doctor)
     page.context.clear_cookies()
-    doctor = register(page, "Dr Okafor")
-    share(site, patient, doctor)
+    register(page, "Robin")
+    page.goto("/sharing/?q=Lindqvist")
+    press(page, "Share")
+    sign_in(page, doctor)
     page.goto("/patients/")
     page.get_by_role("link", name="Robin").first.click()
     desk = page.url

@@ -1,0 +1,175 @@
+"""A busy site's data: real results of every kind, and then any number of copies. Set Django up first."""
+
+import random
+import uuid
+from collections.abc import Iterable
+from datetime import timedelta
+from importlib import import_module
+from typing import Any
+
+from django.db import connection, transaction
+from django.utils import timezone
+
+from accounts.models import AccessEntry, Action, Share, User
+from benchmarks.people import WORKUP, invent
+from benchmarks.site import PASSWORD
+from benchmarks.timing import wait_for
+from imaging import uploads
+from imaging.ct.marking import MarkingForm
+from imaging.models import PART_BYTES, Study
+from predictions import jobs
+from predictions.check.form import HealthForm
+from predictions.check.saving import save_check
+from predictions.history import add_record
+from predictions.models import Job, Record, Review, SecondOpinions, State, Verdict, priorities
+from predictions.models.job import PENDING
+from predictions.reviews import add_review
+from predictions.workup.form import WorkupForm
+
+SHARES_OF_KINDS = {"form": 80, "ecg": 8, "workup": 6, "cine_mri": 3, "calcium_ct": 3}
+REVIEWED_SHARE = 0.9
+PATIENTS_A_CLINICIAN = 50
+GIVEN_NAMES = ("Amara", "Émile", "Hana", "John", "Łucja", "Maria", "Noor", "Wei")
+
+
+class Crowd:
+    """`patient` has the longest history, and every patient shares with `clinician`."""
+
+    def __init__(self, chance: random.Random, checks: int) -> None:
+        self.chance = chance
+        self.patient = User.objects.create_user("patient@example.org", PASSWORD, name="Pat Long")
+        self.clinician = User.objects.create_user("doctor@example.org", name="Dr Busy", is_clinician=True)
+        self.admin = User.objects.create_superuser("admin@example.org")
+        self.patient.shares.create(clinician=self.clinician)
+        for scan in _scans():
+            self._upload(scan)
+        _work(Record)
+        workup = WorkupForm({name: str(value) for name, value in WORKUP.items()})
+        workup.full_clean()
+        add_record(self.patient, self.clinician, "workup", inputs=workup.inputs())
+        for _ in range(checks):
+            answers = {name: str(value) for name, value in invent(chance).items()}
+            form = HealthForm(answers, earlier=None)
+            form.full_clean()
+            save_check(form, self.patient, self.patient, timezone.now())
+        _work(Record)
+        _work(SecondOpinions)
+        self.real = list(self.patient.records.filter(state=State.DONE).order_by("created_at"))
+        self.latest = {record.kind: record for record in self.real}
+        marking = MarkingForm(self.latest["calcium_ct"], {"marks": "{}", "arteries": "on"})
+        marking.full_clean()
+        marking.save(self.clinician)
+        add_review(self.latest["form"], self.clinician, verdict=Verdict.AGREE, note="Come back in a year.")
+        _execute("CREATE TEMPORARY TABLE originals AS SELECT * FROM predictions_record")
+
+    def grow(self, *, patients: int, results: int, history: int) -> None:
+        """Until the site has that many, with an entry in the access log for each result."""
+        with transaction.atomic():
+            self._add_people(patients)
+            others = list(self.clinician.patient_shares.exclude(patient=self.patient).values_list("patient"))
+            own = [self.patient.pk] * (history - self.patient.records.count())
+            rest = self.chance.choices(others, k=results - Record.objects.count() - len(own))
+            owners = own + [pk for (pk,) in rest]
+            self.chance.shuffle(owners)
+            for start in range(0, len(owners), 10_000):
+                self._add_results(owners[start : start + 10_000])
+            priorities.update({*owners})
+
+    def _upload(self, data: bytes) -> None:
+        upload = uploads.start(self.patient, self.patient, [len(data)])
+        for index in range(upload.part_count):
+            uploads.receive(upload, index, data[index * PART_BYTES : (index + 1) * PART_BYTES])
+        uploads.finish(upload, self.patient)
+
+    def _add_people(self, patients: int) -> None:
+        numbers = range(self.clinician.patient_shares.count(), patients)
+        added = User.objects.bulk_create(
+            User(email=f"{number}@example.org", name=f"{self.chance.choice(GIVEN_NAMES)} Patient {number}")
+            for number in numbers
+        )
+        Share.objects.bulk_create(
+            Share(
+                patient=each, clinician=self.clinician, patient_words=f"{each.name} {each.email}".casefold()
+            )
+            for each in added
+        )
+        User.objects.bulk_create(
+            User(email=f"doctor{number}@example.org", name=f"Dr {number}", is_clinician=True)
+            for number in numbers[::PATIENTS_A_CLINICIAN]
+        )
+
+    def _add_results(self, owners: list[uuid.UUID]) -> None:
+        kinds = [record.kind for record in self.real]
+        weights = [SHARES_OF_KINDS[kind] / kinds.count(kind) for kind in kinds]
+        originals, now = self.chance.choices(self.real, weights, k=len(owners)), timezone.now()
+        copies: list[dict[str, Any]] = [
+            {
+                "id": uuid.uuid4(),
+                "patient": owner,
+                "reviewed_at": now if self.chance.random() < REVIEWED_SHARE else None,
+                **dict.fromkeys(("occurred_at", "created_at"), now - timedelta(self.chance.uniform(1, 3000))),
+            }
+            for owner in owners
+        ]
+        _copy(zip(originals, copies, strict=True))
+        Study.objects.bulk_create(
+            Study(record_id=copy["id"], size=1)
+            for original, copy in zip(originals, copies, strict=True)
+            if original.queue == "scans"
+        )
+        by, name = self.clinician, str(self.clinician)
+        Review.objects.bulk_create(
+            Review(record_id=copy["id"], clinician=by, clinician_name=name, verdict=Verdict.AGREE)
+            for copy in copies
+            if copy["reviewed_at"]
+        )
+        AccessEntry.objects.bulk_create(
+            AccessEntry(
+                patient_id=copy["patient"],
+                actor=by,
+                actor_name=name,
+                action=Action.OPENED_RESULT,
+                record_id=copy["id"],
+                at=copy["created_at"],
+            )
+            for copy in copies
+        )
+
+
+def rest() -> None:
+    """What the database would have done by itself, had the rows come over years."""
+    _execute("VACUUM ANALYZE" if connection.vendor == "postgresql" else "PRAGMA wal_checkpoint(TRUNCATE)")
+
+
+def _execute(statement: str) -> None:
+    with connection.cursor() as cursor:
+        cursor.execute(statement)
+
+
+def _scans() -> list[bytes]:
+    scans, ecg = import_module("tests.imaging.scans"), import_module("tests.ml.dicom.recordings")
+    return [scans.study_zip(), scans.ct_zip(), ecg.dicom(ecg.group(ecg.fibrillating()))]
+
+
+def _work(model: type[Job]) -> None:
+    for pk in model.objects.filter(state=State.QUEUED).values_list("pk", flat=True):
+        jobs.run(model, str(pk))
+    # The site's own workers may have taken some.
+    wait_for(lambda: not model.objects.filter(state__in=PENDING).exists(), "the results")
+
+
+def _copy(pairs: Iterable[tuple[Record, dict[str, Any]]]) -> None:
+    """Within the database, because sending each result's JSON again would take most of the time."""
+    changed = ("id", "patient", "reviewed_at", "occurred_at", "created_at")
+    fields: dict[str, Any] = {field.name: field for field in Record._meta.concrete_fields}
+    kept = ", ".join(field.column for name, field in fields.items() if name not in changed)
+    with connection.cursor() as cursor:
+        cursor.executemany(
+            f"INSERT INTO predictions_record ({', '.join(fields[name].column for name in changed)}, {kept}) "
+            f"SELECT {'%s, ' * len(changed)} {kept} FROM originals WHERE id = %s",
+            [
+                [fields[name].get_db_prep_value(copy[name], connection) for name in changed]
+                + [fields["id"].get_db_prep_value(original.pk, connection)]
+                for original, copy in pairs
+            ],
+        )

@@ -1,0 +1,131 @@
+"""What a share stores for the work list is always what its patient's records say."""
+
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from datetime import UTC, datetime, timedelta
+from importlib import import_module
+
+import pytest
+from django.apps import apps
+from django.db import connection, transaction
+from django.utils import timezone
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from accounts.models import Share
+from imaging import person
+from predictions import jobs
+from predictions.history import add_once
+from predictions.models import Record, State, priorities
+from predictions.reviews import add_review
+
+bands = st.none() | st.integers(0, 3)
+days = st.integers(0, 5).map(lambda day: datetime(2020, 1, 1, tzinfo=UTC) + timedelta(day))
+
+
+def worked_out(share):
+    records = list(Record.objects.filter(patient=share.patient, corrected_by=None))
+    awaiting = [r for r in records if not r.reviewed_at and (r.state == State.DONE or r.band is not None)]
+    if awaiting:
+        rank = priorities.AWAITING + max(0 if r.band is None else r.band + 1 for r in awaiting)
+    else:
+        banded = sorted((r.occurred_at, r.created_at, r.band) for r in records if r.band is not None)
+        rank = banded[-1][-1] + 1 if banded else 0
+    return rank, len(awaiting), f"{share.patient.name} {share.patient.email}".casefold()
+
+
+def assert_true():
+    for share in Share.objects.select_related("patient"):
+        assert (share.priority, share.awaiting, share.patient_words) == worked_out(share)
+
+
+def take_a_step(draw, patient, clinician):
+    def add(**fields):
+        add_once(patient, patient, "workup", token=None, content=[], band=draw(bands), **fields)
+
+    def finish():
+        if job := jobs._claim(Record, record.pk):
+            assert_true()
+            state = draw(st.sampled_from([State.DONE, State.REFUSED, State.FAILED]))
+            jobs._finish(
+                job, state, result={"doubts": {}}, **draw(st.fixed_dictionaries({}, optional={"band": bands}))
+            )
+
+    def save():
+        record.band = draw(bands)
+        record.save()
+
+    steps = {
+        "add": lambda: add(occurred_at=draw(days)),
+        "share": lambda: patient.shares.get_or_create(clinician=clinician),
+        "stop sharing": lambda: patient.shares.all().delete(),
+    }
+    if records := list(patient.records.order_by("created_at")):
+        record = records[draw(st.integers(0, len(records) - 1))]
+        everyones = Record.objects.filter(occurred_at=record.occurred_at)
+        steps |= {
+            "finish": finish,
+            "retry": lambda: jobs.retry(record),
+            "review": lambda: add_review(record, clinician, verdict="agree", note=""),
+            "correct": lambda: add(occurred_at=record.occurred_at, is_correction=True),
+            "confirm": lambda: person.confirm(record),
+            "save": save,
+            "delete": record.delete,
+            "mark many": lambda: everyones.update(band=draw(bands), reviewed_at=timezone.now()),
+            "date many": lambda: everyones.update(occurred_at=draw(days)),
+            "delete many": everyones.delete,
+        }
+    steps[draw(st.sampled_from(sorted(steps)))]()
+
+
+@settings(max_examples=25, suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow])
+@given(data=st.data())
+def test_it_follows_every_change_and_the_migration_agrees(patient, clinician, django_user_model, data):
+    with transaction.atomic():
+        other = django_user_model.objects.create_user("other@example.org", name="Émile")
+        for _ in range(20):
+            take_a_step(data.draw, data.draw(st.sampled_from([patient, patient, other])), clinician)
+            assert_true()
+        Share.objects.update(priority=99, awaiting=99, patient_words="")
+        import_module("predictions.migrations.0004_fill_work_list").fill(apps, None)
+        assert_true()
+        transaction.set_rollback(True)
+
+
+def test_a_crash_before_the_share_is_updated_undoes_the_change(
+    transactional_db, patient, clinician, monkeypatch
+):
+    record = patient.records.create(kind="workup", state=State.DONE, band=1)
+    monkeypatch.setattr(priorities, "update", lambda patients: 1 / 0)
+    for change in (lambda: Record.objects.update(band=3), record.delete):
+        with pytest.raises(ZeroDivisionError):
+            change()
+    assert Record.objects.get().band == 1
+    assert_true()
+
+
+@pytest.mark.skipif(connection.vendor == "sqlite", reason="SQLite has one writer at a time")
+@pytest.mark.parametrize("meanwhile", ["review", "share"])
+def test_two_writers_at_once_see_each_others_change(
+    transactional_db, patient, clinician, make_user, meanwhile
+):
+    first, second = (patient.records.create(kind="workup", state=State.DONE, band=band) for band in (3, 2))
+    another, done = make_user("another", is_clinician=True), threading.Event()
+
+    def write():
+        try:
+            if meanwhile == "review":
+                add_review(second, clinician, verdict="agree", note="")
+            else:
+                patient.shares.create(clinician=another)
+        finally:
+            connection.close()
+            done.set()
+
+    with ThreadPoolExecutor() as pool:
+        with transaction.atomic():
+            add_review(first, clinician, verdict="agree", note="")
+            written = pool.submit(write)
+            done.wait(0.3)
+        written.result()
+    assert_true()
