@@ -11,7 +11,7 @@ from tests.pages import text_of
 
 pytestmark = pytest.mark.django_db
 TASKS = results.load()["tasks"]
-DOCS = Path(__file__).parents[2] / "docs" / "comparison.md"
+DOCS = Path(__file__).parents[2] / "docs" / "reference" / "comparison.md"
 
 
 def test_the_shipped_results_are_a_whole_default_run_and_the_docs_show_them():

@@ -23,7 +23,7 @@ class Command(BaseCommand):
             "--data",
             type=Path,
             required=True,
-            help="A folder as in docs/comparison.md, or a CSV or XLSX file.",
+            help="A folder as in docs/reference/comparison.md, or a CSV or XLSX file.",
         )
         add("--label", help="In your own file, the column to predict.")
         add("--positive", help="The label's value that counts as a case. By default, the last when sorted.")

@@ -52,7 +52,7 @@ def entries(data: Path) -> list[Entry]:
     elif (data / "labels.csv").exists():
         found = list(_listed(data))
     else:
-        raise Refusal(f"{data} holds neither ptbxl_database.csv nor labels.csv. See docs/ecg.md.")
+        raise Refusal(f"{data} holds neither ptbxl_database.csv nor labels.csv. See docs/reference/ecg.md.")
     folds: dict[str, int] = {}
     for entry in found:
         if folds.setdefault(entry.patient, entry.fold) != entry.fold:

@@ -1,4 +1,4 @@
-"""The reference vectors come from the R packages named in docs/guidelines.md, and the examples from papers."""
+"""The reference vectors come from the R packages named in docs/reference/guidelines.md, and the examples from papers."""
 
 from pathlib import Path
 
