@@ -1,0 +1,180 @@
+"""Fills a site with every kind of data, through its own pages, from generated inputs."""
+
+import json
+import os
+from unittest import mock
+
+from allauth.mfa.models import Authenticator
+from django.apps import apps
+from django.contrib.auth.models import Permission
+from django.core.files.base import ContentFile
+from django.db.models import F
+from django.test import Client
+from django.utils import timezone
+
+from accounts import tokens
+from accounts.models import User
+from benchmarks.site import PASSWORD
+from ml import model_folder
+from predictions import jobs
+from predictions.models import Job, Record, State
+from tests.imaging import scans
+from tests.ml.dicom import chest, recordings, synthetic
+from tests.ml.mri.phantom import beating_heart
+from tests.people import MINIMAL, WITH_LABS
+from tests.releases.seen import app_code, numbers_on
+
+AWKWARD = 'Zoë O\'Brien-Łącka 李 🫀 "e\u0301" \u202bشفاء\u202c \\N <b>%s'
+NOTE = f"{AWKWARD}\r\n\tA second line,\u2028and a third."
+WORKUP = {"age": 58, "sex": "male", "cp": "1", "thalach": 128, "exang": "yes", "oldpeak": 1.5, "slope": "2"}
+SHEET = "id,age,sex,height_cm,weight_kg,smoking,diabetes\nJosé,55,male,178,80.5,never,0\nBad,5,,,,,\n"
+LESION = [[(index * 128 + row) * 128 + 80, 2] for index in (16, 17) for row in (40, 41)]
+
+
+def fill():
+    """Returns the facts that a later release is held to."""
+    patient, clinician, admin = (visitor(name) for name in ("patient", "clinician", "admin"))
+    User.objects.filter(pk=admin.user.pk).update(is_staff=True, is_superuser=True)
+    administer(admin, clinician.user)
+    send(patient, f"/sharing/{clinician.user.pk}/start/")
+    send(clinician, "/patients/invite/", {"email": "invited@example.org"})
+    two_factor = set_up_two_factor(clinician)
+    add_checks(patient, clinician)
+    ct = add_scans(patient, clinician)
+    add_sheet(clinician)
+    work()
+    records = {
+        record.get_absolute_url(): shown(record, patient, clinician) for record in Record.objects.all()
+    }
+    return {
+        "password": PASSWORD,
+        "patient": patient.user.email,
+        "clinician": clinician.user.email,
+        "admin": admin.user.email,
+        "token": tokens.issue(patient.user, AWKWARD),
+        "session": patient.cookies["sessionid"].value,
+        **two_factor,
+        "records": records,
+        "unfinished_upload": leave_work_undone(patient, clinician, ct),
+        "written_at": timezone.now().isoformat(),
+    }
+
+
+def visitor(name):
+    client, email = Client(SERVER_NAME="localhost"), f"{name}@example.org"
+    answers = {"email": email, "name": f"{name} {AWKWARD}", "password1": PASSWORD, "password2": PASSWORD}
+    send(client, "/accounts/signup/", answers | {"consent": "on"})
+    client.user = User.objects.get(email=email)
+    return client
+
+
+def send(client, url, answers=None):
+    response = client.post(url, answers)
+    assert response.status_code == 302, (url, response.text)
+    return response.url
+
+
+def administer(admin, clinician):
+    permissions = list(Permission.objects.filter(codename__endswith="_user").values_list("pk", flat=True))
+    send(admin, "/admin/auth/group/add/", {"name": "Réception", "permissions": permissions})
+    group = apps.get_model("auth.Group").objects.get()
+    changes = {"is_clinician": "on", "is_active": "on", "workplace": AWKWARD, "groups": [group.pk]}
+    changes |= {"email": clinician.email, "name": clinician.name}
+    send(admin, f"/admin/accounts/user/{clinician.pk}/change/", changes)
+    clinician.user_permissions.add(Permission.objects.get(codename="view_record"))
+    apps.get_model("account.EmailConfirmation").create(clinician.emailaddress_set.get())
+
+
+def set_up_two_factor(client):
+    client.post("/accounts/reauthenticate/", {"password": PASSWORD})
+    secret = client.get("/accounts/2fa/totp/activate/").context_data["form"].secret
+    send(client, "/accounts/2fa/totp/activate/", {"code": app_code(secret)})
+    codes = Authenticator.objects.get(type=Authenticator.Type.RECOVERY_CODES).wrap().get_unused_codes()
+    return {"two_factor_secret": secret, "recovery_code": codes[0]}
+
+
+def add_checks(patient, clinician):
+    mistaken = send(patient, "/check/", WITH_LABS | {"country": "DE"})
+    work()
+    corrected = send(patient, f"{mistaken}correct/", WITH_LABS | {"country": "DE", "weight_kg": 91.3})
+    send(clinician, f"/patients/{patient.user.pk}/check/", MINIMAL)
+    send(clinician, f"/patients/{patient.user.pk}/work-up/", WORKUP)
+    work()
+    send(clinician, f"{corrected}review/", {"verdict": "disagree", "note": NOTE})
+
+
+def add_scans(patient, clinician):
+    with switched_off("ecg"):  # first, because a model stays loaded
+        assert scans.analysed(patient, ecg_zip(recordings.heartbeats)).state == State.FAILED
+    # Coarse, and without noise, so that the folder is small enough to commit.
+    pixels = beating_heart(phases=4, shape=(56, 56), pixel_mm=2.8).cine.pixels // 64
+    mri = scans.analysed(patient, synthetic.zipped(synthetic.stack(pixels, spacing_mm=(2.8, 2.8))))
+    ct = scans.analysed(patient, synthetic.zipped(chest.series(chest.calcified(noise=0))))
+    ecg = scans.analysed(patient, ecg_zip(recordings.fibrillating))
+    assert [record.state for record in (mri, ct, ecg)] == [State.DONE] * 3
+    assert scans.analysed(patient, b"not a scan").state == State.REFUSED
+    marks = {"marks": json.dumps({"lad": LESION}), "arteries": "on"}
+    send(clinician, f"{ct.get_absolute_url()}calcium/", marks)
+    send(clinician, f"{mri.get_absolute_url()}dicom/")
+    return ct
+
+
+def ecg_zip(rhythm):
+    leads = recordings.group(rhythm(hertz=250), hertz=250, step=20)
+    return synthetic.zipped({"ecg.dcm": recordings.dicom(leads)})
+
+
+def add_sheet(clinician):
+    send(clinician, "/files/", {"task": "risk", "file": ContentFile(SHEET.encode(), "Clínica 李.csv")})
+
+
+def leave_work_undone(patient, clinician, ct):
+    """A waiting job of each sort, one whose worker was stopped, and an upload that lacks its last step."""
+    jobs.run(Record, send(patient, "/check/", WITH_LABS | {"age": 56}).split("/")[-2])  # asks for opinions
+    interrupted = Record.objects.filter(pk=send(patient, "/check/", WITH_LABS | {"age": 57}).split("/")[-2])
+    interrupted.update(state=State.RUNNING, attempts=1, started_at=F("touched_at"))
+    send(patient, "/check/", WITH_LABS | {"age": 58})
+    scans.upload(patient, ecg_zip(recordings.heartbeats))
+    send(clinician, f"{ct.get_absolute_url()}dicom/")
+    add_sheet(clinician)
+    return scans.send_parts(patient, ecg_zip(recordings.fibrillating))["finish"]
+
+
+def work():
+    for model in [Record, *(model for model in apps.get_models() if issubclass(model, Job))]:
+        for job in model.objects.filter(state=State.QUEUED):
+            jobs.run(model, str(job.pk))
+
+
+def switched_off(*models):
+    return mock.patch.dict(os.environ, CARDIOWEB_DISABLED_MODELS=",".join(models))
+
+
+def shown(record, patient, clinician):
+    """The numbers on its page that come from what was stored, and not from the wording or today's models."""
+    stored = {
+        f"{value * scale:.{decimals}f}"
+        for value in measured([record.inputs, record.result])
+        for scale in (1, 100)
+        for decimals in range(3)
+    }
+    found = {}
+    for role, client in {"patient": patient, "clinician": clinician}.items():
+        numbers = stored & numbers_on(client.get(record.get_absolute_url()).text)
+        with switched_off(*model_folder.installed()):
+            numbers &= numbers_on(client.get(record.get_absolute_url()).text)
+        found[role] = " ".join(
+            sorted((each for each in numbers if float(each) > 1 or "." in each), key=float)
+        )
+    return {"kind": record.kind, "state": record.state, "numbers": found}
+
+
+def measured(value):
+    """Without the points of curves, which between them would match any number."""
+    if isinstance(value, float):
+        yield value
+    elif isinstance(value, dict):
+        for inner in value.values():
+            yield from measured(inner)
+    elif isinstance(value, list):
+        yield from (number for inner in value if isinstance(inner, dict) for number in measured(inner))
