@@ -41,7 +41,7 @@ class CalciumCt(ExamKind):
         if not markings:
             return shown
         latest, *earlier = markings
-        scores, band = latest.scores, Band(latest.scores["band"])
+        scores = latest.scores
         before = {
             "marks": json.dumps(latest.marks),
             "arteries": bool(scores["coronary"]),
@@ -50,14 +50,7 @@ class CalciumCt(ExamKind):
         return shown | {
             "marking": MarkingForm(record, initial=before),
             "latest": latest,
-            "band": band.slug,
-            "advice": dict(
-                zip(
-                    ("tag", "headline", "next_step"),
-                    wording.advice(band, record.result["caveats"]),
-                    strict=True,
-                )
-            ),
+            "advice": wording.advice(Band(scores["band"]), record.result["caveats"]),
             "points": wording.points(scores),
             "table": wording.table(scores),
             "earlier": [(each, wording.summary(each.scores)) for each in earlier],
@@ -83,7 +76,9 @@ class CalciumCt(ExamKind):
 
     def band_label(self, record: Record) -> str:
         return (
-            "" if record.band is None else str(wording.advice(Band(record.band), record.result["caveats"])[0])
+            ""
+            if record.band is None
+            else str(wording.advice(Band(record.band), record.result["caveats"]).tag)
         )
 
     def files(self, record: Record) -> Iterator[tuple[str, IO[bytes]]]:

@@ -6,6 +6,7 @@ from django.utils.formats import number_format
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from imaging.advice import Advice
 from ml.band import Band
 from ml.ct.grades import whole
 from predictions.kinds import Condition
@@ -25,24 +26,23 @@ AMOUNTS = (  # by CAC-DRS level
     gettext_lazy("There is a medium amount of calcium in the heart's arteries."),
     gettext_lazy("There is a large amount of calcium in the heart's arteries."),
 )
-# By band: its tag, the headline, and the next step.
 ADVICE = {
-    Band.HIGH: (
+    Band.HIGH: Advice(
         gettext_lazy("See a doctor soon"),
         gettext_lazy("This scan shows a lot of calcium"),
         gettext_lazy("See your doctor within two weeks, and show them this page."),
     ),
-    Band.RAISED: (
+    Band.RAISED: Advice(
         gettext_lazy("See a doctor"),
         gettext_lazy("This scan shows calcium to talk over with a doctor"),
         gettext_lazy("See your doctor within a month, and show them this page."),
     ),
-    Band.BORDERLINE: (
+    Band.BORDERLINE: Advice(
         gettext_lazy("Ask at your next visit"),
         gettext_lazy("This scan shows some calcium"),
         gettext_lazy("Show this page to your doctor at your next visit."),
     ),
-    Band.LOW: (
+    Band.LOW: Advice(
         gettext_lazy("No calcium found"),
         gettext_lazy("No calcium was found in the parts that were checked"),
         gettext_lazy("Keep up healthy habits and any medicines, and see a doctor about any symptoms."),
@@ -58,7 +58,7 @@ CAVEATS = {
     "grainy": gettext_lazy("The scan is grainy, so the score may be wrong."),
     "dye": gettext_lazy("There may be contrast dye, so the score may be too high."),
 }
-NONE_IN_PART = (
+NONE_IN_PART = Advice(
     gettext_lazy("None in the part scanned"),
     gettext_lazy("No calcium was found, but the scan may not cover the whole heart"),
     gettext_lazy("Ask your doctor whether the scan covered enough, and see them about any symptoms."),
@@ -70,7 +70,7 @@ def figure(value: float) -> str:
     return number_format(f"{value:.0f}", force_grouping=True)
 
 
-def advice(band: Band, caveats: list[str]) -> tuple[Any, Any, Any]:
+def advice(band: Band, caveats: list[str]) -> Advice:
     return NONE_IN_PART if band == Band.LOW and "short" in caveats else ADVICE[band]
 
 

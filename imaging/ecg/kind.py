@@ -47,7 +47,7 @@ class TwelveLeadEcg(ExamKind):
         with file_store.read(Study.objects.get(record=record).viewer) as file:
             trace = json.load(file)
         return {
-            "advice": dict(zip(("tag", "headline", "next_step"), wording.advice(result), strict=True)),
+            "advice": wording.advice(result),
             "points": wording.points(result),
             "bpm": wording.bpm(result),
             "rate": wording.RATES[result["rhythm"]["rate"]],
@@ -65,4 +65,4 @@ class TwelveLeadEcg(ExamKind):
         return wording.evidence(record.result)
 
     def band_label(self, record: Record) -> str:
-        return str(wording.advice(record.result)[0]) if "band" in record.result else ""
+        return str(wording.advice(record.result).tag) if "band" in record.result else ""

@@ -6,6 +6,7 @@ from typing import Any
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from imaging.advice import Advice
 from predictions.kinds import Condition
 
 Result = dict[str, Any]
@@ -95,30 +96,29 @@ PARTS = {
     "qrs": gettext_lazy("the spike (QRS complex)"),
     "st_t": gettext_lazy("the part after each spike (ST segment and T wave)"),
 }
-# By band: its tag, the headline, and the next step.
 ADVICE = {
-    "high": (
+    "high": Advice(
         gettext_lazy("Contact a doctor today"),
         gettext_lazy("A doctor should look at this ECG today"),
         gettext_lazy("Contact your doctor or an urgent care service today, and show them this page."),
     ),
-    "raised": (
+    "raised": Advice(
         gettext_lazy("See a doctor soon"),
         gettext_lazy("This ECG shows something to talk over with a doctor"),
         gettext_lazy("See your doctor within a week, and show them this page."),
     ),
-    "borderline": (
+    "borderline": Advice(
         gettext_lazy("Ask at your next visit"),
         gettext_lazy("This ECG is worth a word with your doctor"),
         gettext_lazy("Show this page to your doctor at your next visit, or sooner if you have symptoms."),
     ),
-    "low": (
+    "low": Advice(
         gettext_lazy("Nothing stands out"),
         gettext_lazy("Nothing stands out in what we checked"),
         gettext_lazy("Still ask for the clinic's own report, and see a doctor about any symptoms."),
     ),
 }
-EMERGENCY = (
+EMERGENCY = Advice(
     gettext_lazy("Emergency if recent"),
     gettext_lazy("This ECG may show an emergency"),
     gettext_lazy(
@@ -126,14 +126,14 @@ EMERGENCY = (
         "services now. Don't drive yourself. If it is older and you feel well, contact a doctor today."
     ),
 )
-RECORD_AGAIN = (
+RECORD_AGAIN = Advice(
     gettext_lazy("Record it again"),
     gettext_lazy("This ECG may need to be recorded again"),
     gettext_lazy("Ask the clinic today to check it, and to record it again within a week."),
 )
 
 
-def advice(result: Result) -> tuple[Any, Any, Any]:
+def advice(result: Result) -> Advice:
     if result["emergencies"]:
         return EMERGENCY
     pressing = [name for name, band in result["concerns"] if band in ("raised", "high")]

@@ -14,6 +14,7 @@ from imaging.image_cnn.curves import chart
 from imaging.mri.wording import PATTERNS
 from ml import model_folder
 from ml.image_cnn import COMPARISON, NAME
+from predictions.comparison.plots import confusion_cells
 from predictions.comparison.views import fixed_page
 
 SHORT_NAMES = {
@@ -63,7 +64,4 @@ def _with_charts(network: dict[str, Any]) -> dict[str, Any]:
 
 
 def _confusion(counts: list[list[int]], classes: list[dict[str, Any]]) -> list[dict[str, Any]]:
-    return [
-        truth | {"cells": [{"count": count, "shade": int(4.99 * count / max(1, sum(row)))} for count in row]}
-        for truth, row in zip(classes, counts, strict=True)
-    ]
+    return [truth | {"cells": confusion_cells(row)} for truth, row in zip(classes, counts, strict=True)]

@@ -4,7 +4,7 @@ from typing import Any
 
 from django.utils.translation import gettext_lazy as _
 
-from imaging.mri.wording import PATTERNS, Result
+from imaging.mri.wording import PATTERNS, Result, is_abnormal, matches
 
 PLACES = {
     "left_ventricle": _("Strongest on the left ventricle."),
@@ -18,16 +18,12 @@ def panel(result: Result) -> dict[str, Any] | None:
     opinion = result.get("image_opinion")
     if not opinion or "unavailable" in opinion:
         return opinion
-    ranked = sorted(opinion["scores"].items(), key=lambda pair: -pair[1])
-    top, measured = ranked[0][0], result["pattern"]
+    top, measured = max(opinion["scores"], key=opinion["scores"].get), result["pattern"]
     return opinion | {
         "top": PATTERNS[top][0],
         "agrees": top == measured,
         "measured": measured and PATTERNS[measured][0],
-        "misses_abnormal": top == "normal"
-        and any(each["clearly_abnormal"] for each in result["grades"].values()),
-        "matches": [
-            {"name": PATTERNS[key][0], "score": min(99, round(100 * score))} for key, score in ranked
-        ],
+        "misses_abnormal": top == "normal" and is_abnormal(result),
+        "matches": matches(opinion["scores"]),
         "slices": [each | {"place": PLACES[each["strongest_on"]]} for each in opinion["slices"]],
     }

@@ -41,4 +41,4 @@ class CineMri(ExamKind):
         return wording.evidence(record.result)
 
     def band_label(self, record: Record) -> str:
-        return str(wording.ADVICE[record.result["band"]][0]) if "band" in record.result else ""
+        return str(wording.ADVICE[record.result["band"]].tag) if "band" in record.result else ""

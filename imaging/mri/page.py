@@ -9,7 +9,18 @@ from django.utils.translation import gettext_lazy
 
 from imaging.image_cnn.panel import panel
 from imaging.mri.curve import curve
-from imaging.mri.wording import ADVICE, PATTERNS, SERIOUS, Result, amount, is_clear, measured, pattern_line
+from imaging.mri.wording import (
+    ADVICE,
+    PATTERNS,
+    SERIOUS,
+    Result,
+    amount,
+    is_abnormal,
+    is_clear,
+    matches,
+    measured,
+    pattern_line,
+)
 from imaging.person import SEXES
 
 USUAL_BEAT_MS = 1000
@@ -44,12 +55,12 @@ TABLES = (
 
 
 def context(result: Result) -> dict[str, Any]:
-    tag, headline, next_step = ADVICE[result["band"]]
+    advice = ADVICE[result["band"]]
     if result["rough"] and result["band"] == "borderline":
-        headline = gettext_lazy("We could measure this scan only roughly")
+        advice = advice._replace(headline=_("We could measure this scan only roughly"))
     grades = result["grades"]
     return {
-        "advice": {"tag": tag, "headline": headline, "next_step": next_step},
+        "advice": advice,
         "points": _points(result),
         "tables": [
             {
@@ -131,18 +142,11 @@ def _detail(name: str, value: Any, form_date: str | None) -> str:
 
 
 def _matches(result: Result) -> list[dict[str, Any]]:
-    """Best first, and never 100, which would read as certainty.
-
-    "Normal" is left out beside a clearly abnormal measurement, however low its score.
-    """
+    """Without "normal" beside a clearly abnormal measurement, however low its score."""
     if not result["pattern"]:
         return []
-    abnormal = any(grade["clearly_abnormal"] for grade in result["grades"].values())
-    return [
-        {"name": PATTERNS[key][0], "score": min(99, round(100 * score))}
-        for key, score in sorted(result["findings"].items(), key=lambda finding: -finding[1])
-        if not (abnormal and key == "normal")
-    ]
+    left_out = "normal" if is_abnormal(result) else None
+    return matches({key: score for key, score in result["findings"].items() if key != left_out})
 
 
 def _reason(result: Result, reason: dict[str, Any]) -> dict[str, str]:

@@ -6,6 +6,7 @@ from django.utils.formats import number_format
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from imaging.advice import Advice
 from predictions.kinds import Condition
 
 Result = dict[str, Any]
@@ -45,24 +46,23 @@ SERIOUS = {
     ),
     "max_wall_mm": gettext_lazy("The heart's wall is %(value)s at its thickest. That is thicker than usual."),
 }
-# By band: its tag, the headline, and the next step.
 ADVICE = {
-    "high": (
+    "high": Advice(
         gettext_lazy("See a doctor soon"),
         gettext_lazy("A doctor should look at this scan soon"),
         gettext_lazy("See your doctor within a week, and show them this page."),
     ),
-    "raised": (
+    "raised": Advice(
         gettext_lazy("See a doctor"),
         gettext_lazy("This scan shows something to talk over with a doctor"),
         gettext_lazy("See your doctor within a month, and show them this page."),
     ),
-    "borderline": (
+    "borderline": Advice(
         gettext_lazy("Ask at your next visit"),
         gettext_lazy("This scan is worth a word with your doctor"),
         gettext_lazy("Show this page to your doctor at your next visit."),
     ),
-    "low": (
+    "low": Advice(
         gettext_lazy("Nothing stands out"),
         gettext_lazy("Nothing stands out in what we measured"),
         gettext_lazy("Still ask for the hospital's own report, and see a doctor about any symptoms."),
@@ -86,6 +86,16 @@ def measured(result: Result, key: str) -> str:
 
 def is_clear(result: Result) -> bool:
     return bool(result["findings"][result["pattern"]] >= CLEAR_MATCH)
+
+
+def is_abnormal(result: Result) -> bool:
+    return any(grade["clearly_abnormal"] for grade in result["grades"].values())
+
+
+def matches(scores: dict[str, float]) -> list[dict[str, Any]]:
+    """Best first, and never 100, which would read as certainty."""
+    ranked = sorted(scores.items(), key=lambda pair: -pair[1])
+    return [{"name": PATTERNS[key][0], "score": min(99, round(100 * score))} for key, score in ranked]
 
 
 def pattern_line(result: Result) -> str:

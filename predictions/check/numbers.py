@@ -1,11 +1,13 @@
 """How numbers and answers are written, everywhere that a check is shown."""
 
 import math
+from collections.abc import Mapping
 from typing import Any
 
 from django.utils.translation import gettext as _
 
-from ml.inputs.catalogue import CHOICES, QUANTITIES
+from ml.inputs.catalogue import INPUTS
+from ml.inputs.fields import Choice, Input
 from ml.risk import banding
 from predictions.check.fields import Typed
 from predictions.check.questions import country_name
@@ -39,13 +41,12 @@ def whole_egfr(egfr: float) -> int:
     return math.floor(egfr)
 
 
-def answer_in_words(name: str, inputs: dict[str, Any]) -> str:
+def answer_in_words(name: str, inputs: dict[str, Any], catalogue: Mapping[str, Input] = INPUTS) -> str:
     if name not in inputs["answers"]:
         return _("Not known")
-    answer = inputs["answers"][name]
-    if name in CHOICES:
-        return country_name(answer) if name == "country" else _(CHOICES[name].options[answer])
-    declared = QUANTITIES[name]
+    declared, answer = catalogue[name], inputs["answers"][name]
+    if isinstance(declared, Choice):
+        return country_name(answer) if name == "country" else _(declared.options[answer])
     unit = declared.unit_named(Typed(*inputs["typed"][name]).unit) or declared.units[0]
     if unit.part:
         whole, part = divmod(round(unit.part.from_standard(answer), 1), round(unit.scale / unit.part.scale))

@@ -44,6 +44,15 @@ def histogram(counts: Sequence[int]) -> SafeString:
     return format_html('<path class="bars" d="{}"/>', "".join(bars))
 
 
+def confusion_cells(row: Sequence[int]) -> list[dict[str, float]]:
+    """Each in one of five shades, by its share of the row."""
+    shares = [count / max(1, sum(row)) for count in row]
+    return [
+        {"count": count, "share": share, "shade": int(4.99 * share)}
+        for count, share in zip(row, shares, strict=True)
+    ]
+
+
 def _frame(top: float, across: str, up: str) -> SafeString:
     ticks = [(*_place(top * step / 4, top * step / 4, top), f"{top * step / 4:.0%}") for step in range(5)]
     grid = format_html_join(

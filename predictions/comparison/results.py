@@ -63,13 +63,7 @@ def task(name: str, chosen: str | None) -> dict[str, Any]:
         "roc": plots.roc(method["roc"], rival.get("roc", [])),
         "calibration": plots.calibration(method["calibration"], rival.get("calibration", [])),
         "confusion": [
-            {
-                "label": label,
-                "cells": [
-                    {"count": count, "share": count / sum(row), "shade": int(4.99 * count / sum(row))}
-                    for count in row
-                ],
-            }
+            {"label": label, "cells": plots.confusion_cells(row)}
             for label, row in zip(found["classes"], method["confusion"], strict=True)
         ],
         "columns": [

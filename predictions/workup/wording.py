@@ -5,10 +5,8 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from ml.inputs.fields import Choice
 from ml.tabular.workup.inputs import INPUTS, TESTS
-from predictions.check.fields import Typed
-from predictions.check.numbers import out_of_100
+from predictions.check.numbers import answer_in_words, out_of_100
 from predictions.models import Record
 
 NOTABLE_ODDS_RATIO = 1.1
@@ -23,7 +21,7 @@ def chance(probability: float) -> str:
 
 
 def values(inputs: dict[str, Any]) -> list[tuple[str, str]]:
-    return [(_(declared.label), _value(name, inputs)) for name, declared in INPUTS.items()]
+    return [(_(declared.label), answer_in_words(name, inputs, INPUTS)) for name, declared in INPUTS.items()]
 
 
 def result(record: Record) -> dict[str, Any]:
@@ -50,18 +48,8 @@ def _effect(name: str, ratio: float, inputs: dict[str, Any]) -> dict[str, Any]:
     )
     return {
         "label": _(INPUTS[name].label),
-        "words": text % {"value": _value(name, inputs), "ratio": ratio},
+        "words": text % {"value": answer_in_words(name, inputs, INPUTS), "ratio": ratio},
         "raises": ratio > 1,
         "x": f"{50 if ratio > 1 else 50 - width:.1f}",
         "width": f"{width:.1f}",
     }
-
-
-def _value(name: str, inputs: dict[str, Any]) -> str:
-    declared, answer = INPUTS[name], inputs["answers"].get(name)
-    if answer is None:
-        return _("Not known")
-    if isinstance(declared, Choice):
-        return _(declared.options[answer])
-    unit = declared.unit_named(Typed(*inputs["typed"][name]).unit) or declared.units[0]
-    return f"{round(unit.from_standard(answer), 2):g} {_(unit.label)}"
