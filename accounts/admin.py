@@ -137,7 +137,10 @@ class ShareAdmin(ReadOnly, LongList):
 
 @admin.register(AccessEntry)
 class AccessEntryAdmin(ReadOnly, LongList):
-    list_display = ("at", "patient", "actor_name", "as_admin", "action")
+    list_display = ("at", "patient", "actor_name", "role", "action")
     list_filter = ("as_admin", "action")
     search_fields = ("patient__email", "actor__email", "actor_name")
     people = ("patient", "actor")
+
+    def role(self, entry: AccessEntry) -> str:
+        return "Admin" if entry.as_admin else "Clinician"

@@ -73,7 +73,10 @@ class Crowd:
             self.chance.shuffle(owners)
             for start in range(0, len(owners), 10_000):
                 self._add_results(owners[start : start + 10_000])
+        _rest()
+        with transaction.atomic():
             priorities.update({*owners})
+        _rest()
 
     def _upload(self, data: bytes) -> None:
         upload = uploads.start(self.patient, self.patient, [len(data)])
@@ -136,9 +139,10 @@ class Crowd:
         )
 
 
-def rest() -> None:
+def _rest() -> None:
     """What the database would have done by itself, had the rows come over years."""
-    _execute("VACUUM ANALYZE" if connection.vendor == "postgresql" else "PRAGMA wal_checkpoint(TRUNCATE)")
+    if not connection.in_atomic_block:
+        _execute("VACUUM ANALYZE" if connection.vendor == "postgresql" else "PRAGMA wal_checkpoint(TRUNCATE)")
 
 
 def _execute(statement: str) -> None:

@@ -66,13 +66,12 @@ def main() -> None:
     arguments.add_argument("--rounds", type=int, default=25)
     options = arguments.parse_args()
     with scratch_site(deployed=options.deployed) as site:
-        from benchmarks.crowd import Crowd, rest
+        from benchmarks.crowd import Crowd
 
         crowd = Crowd(random.Random(), DIFFERENT_CHECKS)
         for results in sorted(options.results):
             print(f"\n{results:,} results", flush=True)
             crowd.grow(patients=results // 10, results=results, history=results // 100)
-            rest()
             time_pages(site, crowd, options.rounds)
             time_downloads(site, crowd)
 

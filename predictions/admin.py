@@ -1,5 +1,4 @@
 import functools
-import json
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +9,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import URLPattern, path
 from django.utils.html import format_html
+from pydantic_core import to_json
 
 from accounts.access import log_access, user_of
 from accounts.admin import LongList, ReadOnly
@@ -33,20 +33,21 @@ class KindFilter(admin.SimpleListFilter):
         return [(name, str(kind.label)) for name, kind in kinds.registered.items()]
 
     def queryset(self, request: HttpRequest, queryset: QuerySet[Record]) -> QuerySet[Record]:
-        return queryset.filter(kind=self.value()) if self.value() else queryset
+        return queryset.filter(kind=self.value()) if self.value() in kinds.registered else queryset
 
 
 @admin.register(Record)
 class RecordAdmin(ReadOnly, LongList):
     """The list shows jobs and no health data. Opening an entry is logged for its patient."""
 
-    list_display = ("id", "kind", "state", "attempts", "created_at", "waited", "ran_for", "last_error")
+    list_display = ("short_id", "kind", "state", "attempts", "created_at", "waited", "ran_for", "last_error")
     list_filter = ("state", KindFilter)
     search_fields = ("=patient__email",)
     people = ("patient",)
     search_help_text = "A patient's whole email address."
     ordering = ("-created_at",)
     actions = ("retry",)
+    view_on_site = False  # the site's own page is closed to admins
     inlines = (ReviewInline,)
     fieldsets = (
         (None, {"fields": ("patient", "entered_by_name", "kind", "occurred_at", "corrected_by")}),
@@ -58,7 +59,11 @@ class RecordAdmin(ReadOnly, LongList):
     )
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Record]:
-        return super().get_queryset(request).defer("inputs", "result")
+        is_list = (
+            request.resolver_match and request.resolver_match.url_name == "predictions_record_changelist"
+        )
+        records = super().get_queryset(request)
+        return records.defer("inputs", "result") if is_list else records
 
     def render_change_form(
         self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any
@@ -78,6 +83,10 @@ class RecordAdmin(ReadOnly, LongList):
     def has_retry_permission(self, request: HttpRequest) -> bool:
         return user_of(request).has_perm("predictions.change_record")
 
+    @admin.display(description="Id")
+    def short_id(self, record: Record) -> str:
+        return record.pk.hex[:8]
+
     def waited(self, record: Record) -> str:
         return (
             f"{(record.started_at - record.created_at).total_seconds():.2f} s" if record.started_at else "-"
@@ -93,11 +102,11 @@ class RecordAdmin(ReadOnly, LongList):
 
     @admin.display(description="Inputs")
     def shown_inputs(self, record: Record) -> str:
-        return format_html("<pre>{}</pre>", _indented(record.inputs))
+        return _folded(record.inputs)
 
     @admin.display(description="Result")
     def shown_result(self, record: Record) -> str:
-        return format_html("<pre>{}</pre>", _indented(record.result))
+        return _folded(record.result)
 
 
 @admin.register(InstalledModel)
@@ -132,5 +141,9 @@ def _describe(name: str, folder: Path, stamp: object) -> dict[str, Any]:
     return {"name": name, "status": status, "card": card, "whole": _indented(card)}
 
 
+def _folded(data: Any) -> str:
+    return format_html("<details><summary>Show</summary><pre>{}</pre></details>", _indented(data))
+
+
 def _indented(data: Any) -> str:
-    return json.dumps(data, indent=2, ensure_ascii=False)
+    return to_json(data, indent=2).decode()

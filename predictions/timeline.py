@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from django.core.paginator import Page, Paginator
 
 from accounts.models import User
-from predictions.models import Record, Review, State
+from predictions.models import Record, Review
 
 PAGE_SIZE = 20
 
@@ -14,7 +14,6 @@ PAGE_SIZE = 20
 @dataclass(frozen=True)
 class Row:
     record: Record
-    summary: str
     band_label: str
     verdict: str | None  # of the latest review
 
@@ -27,12 +26,4 @@ def rows(records: Iterable[Record]) -> list[Row]:
     records = list(records)
     reviews = Review.objects.filter(record__in=[record.pk for record in records])
     verdicts = dict(reviews.order_by("created_at").values_list("record", "verdict"))
-    return [
-        Row(
-            record,
-            record.handler.summary(record) if record.state == State.DONE else "",
-            record.handler.band_label(record),
-            verdicts.get(record.pk),
-        )
-        for record in records
-    ]
+    return [Row(record, record.handler.band_label(record), verdicts.get(record.pk)) for record in records]

@@ -12,6 +12,8 @@ from ml.inputs.fields import Choice, Quantity
 from predictions.check.layout import ASKED
 from predictions.models import Record, State
 
+_AS_SUBMITTED = {"no": False, "yes": True} | {str(digit): digit for digit in range(10)}
+
 
 def _field(declared: Quantity | Choice) -> tuple[Any, Any]:
     kind: Any
@@ -67,20 +69,22 @@ class Patient(BaseModel):
     name: str
     email: str
 
-    @model_validator(mode="wrap")
+    @model_validator(mode="before")
     @classmethod
-    def from_share(cls, share: Share, handler: Any) -> Any:
-        return handler(share.patient)
+    def from_share(cls, share: Share) -> Any:
+        return share.patient
 
 
-class Review(Schema):
+class Review(BaseModel):
+    model_config = ConfigDict(from_attributes=True)
+
     clinician_name: str
     verdict: Literal["agree", "disagree", "more"]
     note: str
     created_at: datetime
 
 
-class Entry(Schema):
+class Entry(BaseModel):
     id: UUID
     patient_id: UUID
     kind: str
@@ -97,25 +101,19 @@ class Entry(Schema):
     model_version: str
     reviews: list[Review]
 
-    @staticmethod
-    def resolve_band(record: Record) -> str | None:
-        return Band(record.band).slug if record.band is not None and not record.is_pending else None
-
-    @staticmethod
-    def resolve_summary(record: Record) -> str:
-        return str(record.handler.summary(record)) if record.state == State.DONE else ""
-
-    @staticmethod
-    def resolve_answers(record: Record) -> Any:
-        """As they would be submitted."""
-        stored = record.inputs.get("answers")
-        as_json = {"no": False, "yes": True} | {str(digit): digit for digit in range(10)}
-        return stored and {
-            name: as_json.get(value, value) if isinstance(value, str) else value
-            for name, value in stored.items()
+    @model_validator(mode="before")
+    @classmethod
+    def from_record(cls, record: Record) -> dict[str, Any]:
+        stored, has_ended = record.inputs.get("answers"), not record.is_pending
+        return vars(record) | {
+            "band": Band(record.band).slug if record.band is not None and has_ended else None,
+            "summary": record.summary,
+            "answers": stored and {name: _as_submitted(value) for name, value in stored.items()},
+            # A refused check has no numbers, but may still carry an urgent step.
+            "result": record.handler.published(record) or None if has_ended else None,
+            "reviews": list(record.reviews.all()),
         }
 
-    @staticmethod
-    def resolve_result(record: Record) -> dict[str, Any] | None:
-        # A refused check has no numbers, but may still carry an urgent step.
-        return None if record.is_pending else record.handler.published(record) or None
+
+def _as_submitted(answer: str | float) -> bool | str | float:
+    return _AS_SUBMITTED.get(answer, answer) if isinstance(answer, str) else answer

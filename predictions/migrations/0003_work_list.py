@@ -26,6 +26,25 @@ class Migration(migrations.Migration):
             field=predictions.models.fields.ExactJSONField(default=dict),
         ),
         migrations.AlterField(
+            model_name="record",
+            name="corrected_by",
+            field=models.ForeignKey(
+                db_index=False,
+                null=True,
+                on_delete=models.CASCADE,
+                related_name="corrects",
+                to="predictions.record",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="record",
+            index=models.Index(
+                condition=models.Q(("corrected_by__isnull", False)),
+                fields=["corrected_by"],
+                name="record_corrected",
+            ),
+        ),
+        migrations.AlterField(
             model_name="secondopinions",
             name="result",
             field=predictions.models.fields.ExactJSONField(default=dict),

@@ -70,7 +70,9 @@ class Record(Job):
     model_version = models.CharField(max_length=200, blank=True)
     model_checksum = models.CharField(max_length=200, blank=True)
     reviewed_at = models.DateTimeField(null=True)
-    corrected_by = models.ForeignKey("self", models.CASCADE, null=True, related_name="corrects")
+    corrected_by = models.ForeignKey(
+        "self", models.CASCADE, null=True, related_name="corrects", db_index=False
+    )
 
     objects = RecordQuerySet.as_manager()
 
@@ -81,6 +83,12 @@ class Record(Job):
             models.Index(
                 fields=["patient", "-occurred_at", "-created_at", "corrected_by", "kind"],
                 name="record_history",
+            ),
+            # Without the nulls, or a planner that lacks statistics reads them all to find one patient's.
+            models.Index(
+                fields=["corrected_by"],
+                condition=models.Q(corrected_by__isnull=False),
+                name="record_corrected",
             ),
             models.Index(fields=["created_at"], name="record_created"),
             models.Index(fields=["kind", "created_at"], name="record_kind"),
@@ -106,6 +114,10 @@ class Record(Job):
     @property
     def handler(self) -> kinds.Kind:
         return kinds.registered[self.kind]
+
+    @property
+    def summary(self) -> str:
+        return self.handler.summary(self) if self.state == State.DONE else ""
 
     @property
     def sort(self) -> str:
