@@ -1,43 +1,34 @@
-"""Times a calcium CT through the running site, from the end of its upload until it is ready to mark.
+"""Generated calcium CTs, of the usual size and ten times that, until ready to mark: python -m benchmarks.ct"""
 
-python -m benchmarks.ct [STUDY.zip] [--runs N]
-
-Without a study, it generates one of 60 slices of 512 × 512.
-"""
-
-import argparse
-import json
-import statistics
 import tempfile
+import zipfile
 from importlib import import_module
 from pathlib import Path
 
-from benchmarks.scans import through_the_site
-from benchmarks.site import Site
+import numpy as np
 
-TARGET_S = 2
+from benchmarks.scans import time_interfaces
 
-
-def phantom() -> bytes:
-    chest, synthetic = (import_module(f"tests.ml.dicom.{name}") for name in ("chest", "synthetic"))
-    volume = chest.chest(slices=60, side=512, noise=40)
-    volume[20:24, 170:178, 320:330] = 450
-    return bytes(synthetic.zipped(chest.series(volume, intercept=-2048)))
+SLICES, SIDE = 60, 512
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("study", nargs="?", type=Path)
-    parser.add_argument("--runs", type=int, default=5)
-    options = parser.parse_args()
-    data = options.study.read_bytes() if options.study else phantom()
-    with tempfile.TemporaryDirectory() as folder, Site(Path(folder)) as site:
-        runs = [through_the_site(site, data) for _ in range(options.runs)]
-    for run in runs:
-        run["ready_s"] = run["to_result_s"] - run["upload_s"]
-    medians = {name: round(statistics.median(run[name] for run in runs), 2) for name in runs[0]}
-    print(json.dumps({"zip_mb": round(len(data) / 1024**2, 1), **medians, "target_s": TARGET_S}))
+def generate(path: Path, times: int) -> Path:
+    """Thinner slices make it larger."""
+    chest, files = (import_module(f"tests.ml.dicom.{name}") for name in ("chest", "synthetic"))
+    random = np.random.default_rng()
+    volume = np.repeat(chest.chest(slices=SLICES, side=SIDE, noise=0), times, axis=0)
+    volume += random.integers(-40, 41, volume.shape, np.int16)
+    for z, y, x in random.integers((10 * times, 170, 230), (50 * times, 270, 320), (12, 3)):
+        volume[z : z + 2 * times, y : y + 6, x : x + 8] = random.integers(150, 600)
+    mm = 3 / times
+    images = chest.series(volume, intercept=-2048, pitch_mm=mm, SliceThickness=mm)
+    path.write_bytes(files.zipped(images, zipfile.ZIP_DEFLATED if times == 1 else zipfile.ZIP_STORED))
+    return path
 
 
 if __name__ == "__main__":
-    main()
+    with tempfile.TemporaryDirectory() as folder:
+        time_interfaces(
+            (f"{times * SLICES} slices of {SIDE} × {SIDE}", generate(Path(folder, "ct.zip"), times), runs)
+            for times, runs in ((1, 5), (10, 1))
+        )

@@ -1,44 +1,55 @@
-"""Times an ECG from its file to its findings in a warm process, and then on to its marked trace.
+"""Generated ECGs, of the usual length and ten times that, and any files given: python -m benchmarks.ecg [FILE...]
 
-python -m benchmarks.ecg FILE... [--runs N]
+First in a warm process, from the file to its findings and on to its boxed parts; then through each interface.
 """
 
-import argparse
-import json
-import statistics
+import sys
+import tempfile
 import time
+from functools import partial
+from importlib import import_module
 from pathlib import Path
 
-from ml.dicom import wfdb
-from ml.dicom.intake import read_upload
+import numpy as np
+
+from benchmarks.scans import only_exam, print_medians, time_interfaces
 from ml.dicom.volumes import Ecg
 from ml.ecg.analysis import analyse
 from ml.ecg.attention import attended
 from ml.ecg.model import load
 
-TARGET_MS = 50
+
+def generate(path: Path, seconds: int) -> Path:
+    recordings, random = import_module("tests.ml.dicom.recordings"), np.random.default_rng()
+    gaps = random.uniform(0.7, 1) + random.normal(0, 0.02, 30)
+    leads = recordings.heartbeats(gaps, seconds=seconds, seed=random.integers(2**32))
+    path.write_bytes(recordings.dicom(recordings.group(leads)))
+    return path
 
 
-def once(path: Path) -> dict[str, float]:
+def in_process(path: Path) -> dict[str, float]:
     started = time.perf_counter()
-    (ecg,) = read_upload([path, *wfdb.on_disk(path)])
+    ecg = only_exam(path)
     if not isinstance(ecg, Ecg):
         raise SystemExit(f"{path} gave no ECG.")
     analysis = analyse(ecg, load())
     found = time.perf_counter()
     attended(load(), analysis.beats, ecg.in_millivolts, "normal")
-    return {"to_findings_ms": 1000 * (found - started), "attention_ms": 1000 * (time.perf_counter() - found)}
+    return {
+        "to findings ms": 1000 * (found - started),
+        "boxed parts ms": 1000 * (time.perf_counter() - found),
+    }
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("files", nargs="+", type=Path)
-    parser.add_argument("--runs", type=int, default=30)
-    options = parser.parse_args()
-    for path in options.files:
-        _warming, *runs = (once(path) for _ in range(options.runs + 1))
-        medians = {name: round(statistics.median(run[name] for run in runs), 1) for name in runs[0]}
-        print(json.dumps({"file": path.name, **medians, "target_ms": TARGET_MS}))
+    with tempfile.TemporaryDirectory() as folder:
+        files = {
+            f"{length} s at 500 Hz": generate(Path(folder, f"{length}.dcm"), length) for length in (10, 100)
+        }
+        files |= {name: Path(name) for name in sys.argv[1:]}
+        for label, path in files.items():
+            print_medians(label, partial(in_process, path), 31)
+        time_interfaces((label, path, 5) for label, path in files.items())
 
 
 if __name__ == "__main__":

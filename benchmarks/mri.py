@@ -1,30 +1,28 @@
-"""Zip to numbers, beside the bare forward pass of a U-Net of nnU-Net's size, both on two threads.
+"""Cine MRI: python -m benchmarks.mri
 
-python -m benchmarks.mri [STUDY.zip ...]
+First from zip to numbers with the models loaded, beside the bare forward pass of a U-Net of nnU-Net's size,
+both on two threads. Then generated studies, of the usual size and ten times that, through each interface.
 """
 
-import argparse
-import io
 import multiprocessing
+import secrets
 import statistics
 import tempfile
-import threading
 import time
 import zipfile
 from concurrent.futures import ProcessPoolExecutor
-from contextlib import suppress
+from importlib import import_module
 from pathlib import Path
 
 import numpy as np
 import psutil
 
-from ml.dicom.intake import read_upload
+from benchmarks.peak import with_peak_megabytes
+from benchmarks.scans import REAL_CINES, Timed, only_exam, time_interfaces
 from ml.dicom.volumes import Cine
 from ml.mri.analysis import analyse, warm_up
 
-REAL_STUDIES = Path(__file__).resolve().parents[2] / "shared" / "data" / "cine_dicom"
 THREADS = 2
-RUNS = 7
 BASELINE_FRAMES = 16
 
 
@@ -49,72 +47,57 @@ def baseline_seconds_per_frame() -> float:
 
 def one_run(study: Path) -> tuple[int, float, float]:
     start = time.perf_counter()
-    (cine,) = read_upload([study])
-    if not isinstance(cine, Cine):
-        raise ValueError(f"{study} gives no cine MRI: {cine}")
+    cine = only_exam(study)
+    assert isinstance(cine, Cine)
     read = time.perf_counter()
     analyse(cine)
     return cine.pixels.shape[0] * cine.pixels.shape[1], read - start, time.perf_counter() - start
 
 
-def peak_megabytes(study: Path) -> float:
-    """Of this process and its decoder together."""
-    run, process, peak = threading.Thread(target=one_run, args=[study]), psutil.Process(), 0
-    run.start()
-    while run.is_alive():
-        with suppress(psutil.NoSuchProcess):
-            peak = max(peak, sum(each.memory_info().rss for each in [process, *process.children()]))
-        time.sleep(0.005)
-    return peak / 1e6
-
-
-def time_study(study: Path) -> tuple[np.ndarray, float]:
+def time_study(study: Path, runs: int) -> tuple[np.ndarray, float]:
     warm_up()
-    return np.median([one_run(study) for _ in range(RUNS)], axis=0), peak_megabytes(study)
+    return with_peak_megabytes(
+        psutil.Process(), lambda: np.median([one_run(study) for _ in range(runs)], axis=0)
+    )
 
 
-def generate_study(path: Path) -> Path:
-    import pydicom
-
-    from tests.ml.mri.phantom import beating_heart
-
-    cine = beating_heart(slices=14, phases=50, shape=(320, 320), pixel_mm=1.1, pitch_mm=7).cine
-    image = pydicom.Dataset()
-    image.SOPClassUID, image.Modality, image.PatientID = pydicom.uid.MRImageStorage, "MR", "generated"
-    for keyword in ("StudyInstanceUID", "SeriesInstanceUID", "FrameOfReferenceUID"):
-        setattr(image, keyword, pydicom.uid.generate_uid())
-    image.PixelSpacing = list(cine.pixel_spacing_mm)
-    image.ImageOrientationPatient = [0.6, 0.8, 0, -0.48, 0.36, -0.8]  # a usual short axis
-    normal = np.cross(image.ImageOrientationPatient[:3], image.ImageOrientationPatient[3:])
-    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        for z, phase in np.ndindex(cine.pixels.shape[:2]):
-            image.ImagePositionPatient = (cine.slice_positions_mm[z] * normal).round(4).tolist()
-            image.TriggerTime = 18 * phase
-            image.set_pixel_data(cine.pixels[z, phase], "MONOCHROME2", 16)
-            file = io.BytesIO()
-            image.save_as(file, enforce_file_format=True)
-            archive.writestr(f"{z}-{phase}.dcm", file.getvalue())
-    return path
+def generate(folder: Path, *, slices: int, phases: int, runs: int) -> Timed:
+    phantom, files = (import_module(f"tests.ml.{name}") for name in ("mri.phantom", "dicom.synthetic"))
+    pitch_mm, pixel_mm, path = 100 / slices, 1.4, folder / f"{slices}x{phases}.zip"
+    heart = phantom.beating_heart(
+        slices=slices,
+        phases=phases,
+        shape=(256, 256),
+        pixel_mm=pixel_mm,
+        pitch_mm=pitch_mm,
+        seed=secrets.randbits(32),
+    )
+    images = files.stack(heart.cine.pixels, spacing_mm=(pixel_mm, pixel_mm), pitch_mm=pitch_mm)
+    path.write_bytes(files.zipped(images, zipfile.ZIP_STORED))
+    return f"Generated, {slices * phases} frames", path, runs
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("studies", nargs="*", type=Path, default=sorted(REAL_STUDIES.glob("*.zip")))
-    studies = parser.parse_args().studies
+def beside_the_baseline(studies: list[Timed]) -> None:
     per_frame = baseline_seconds_per_frame()
-    print(f"Baseline: {1000 * per_frame:.0f} ms a frame. Ours: the median of {RUNS} runs, models loaded.")
-    print(f"{'study':32}frames  reading s  total s  baseline s  times faster  peak MB")
-    with tempfile.TemporaryDirectory() as scratch:
-        for study in [*studies, generate_study(Path(scratch) / "generated.zip")]:
-            # A fresh process, so that its memory is a worker's and not PyTorch's.
-            with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as worker:
-                (frames, reading, total), peak = worker.submit(time_study, study).result()
-            baseline = frames * per_frame
-            print(
-                f"{study.name:32}{frames:6.0f}{reading:11.2f}{total:9.2f}"
-                f"{baseline:12.1f}{baseline / total:14.0f}{peak:9.0f}"
-            )
+    print(f"Baseline: {1000 * per_frame:.0f} ms a frame.")
+    print(f"{'study':32}runs  frames  reading s  total s  baseline s  times faster  peak MB")
+    for label, study, runs in studies:
+        # A fresh process, so that its memory is a worker's and not PyTorch's.
+        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as worker:
+            (frames, reading, total), peak = worker.submit(time_study, study, runs).result()
+        baseline = frames * per_frame
+        print(
+            f"{label:32}{runs:4}{frames:8.0f}{reading:11.2f}{total:9.2f}"
+            f"{baseline:12.1f}{baseline / total:14.0f}{peak:9.0f}",
+            flush=True,
+        )
 
 
 if __name__ == "__main__":
-    main()
+    with tempfile.TemporaryDirectory() as scratch:
+        generated = [
+            generate(Path(scratch), slices=10, phases=25, runs=3),
+            generate(Path(scratch), slices=25, phases=100, runs=1),
+        ]
+        beside_the_baseline([*((path.name, path, 7) for path in REAL_CINES), *generated])
+        time_interfaces(generated)

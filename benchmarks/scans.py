@@ -1,22 +1,45 @@
-"""Times a scan from upload to result through the running site, and through `manage.py analyze`.
+"""Scans through the upload page, the API and `analyze`; and the reading of each kind of file.
 
-python -m benchmarks.scans STUDY.zip... [--runs N]
+python -m benchmarks.scans [FILE...]
+
+Without files it takes the real ones in ../shared, and then reads generated ones.
 """
 
-import argparse
 import json
+import secrets
 import statistics
+import sys
 import tempfile
-import threading
 import time
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, suppress
+import uuid
+from collections.abc import Callable, Iterable
+from contextlib import closing
+from functools import partial
+from importlib import import_module
 from pathlib import Path
 
 import httpx
-import psutil
+from pydicom import uid
 
-from benchmarks.site import Site, wait_for
+from benchmarks.peak import with_peak_megabytes
+from benchmarks.site import ROOT, Site, api_token
+from benchmarks.timing import seconds, wait_for
+from ml.dicom.intake import read_upload
+from ml.dicom.volumes import Exam
+from ml.refusal import Refusal
+
+SHARED = ROOT.parent / "shared" / "data"
+REAL_CINES = sorted(SHARED.glob("cine_dicom/*.zip"))
+SYNTAXES = (
+    uid.ExplicitVRLittleEndian,
+    uid.JPEGExtended12Bit,
+    uid.JPEGLosslessSV1,
+    uid.JPEGLSLossless,
+    uid.JPEG2000Lossless,
+    uid.RLELossless,
+)
+
+Timed = tuple[str, Path, int]  # a label, the file, and how many runs to take the median of
 
 
 def upload(client: httpx.Client, data: bytes) -> str:
@@ -28,55 +51,89 @@ def upload(client: httpx.Client, data: bytes) -> str:
     return str(client.post(plan["finish"]).raise_for_status().json()["record"])
 
 
-def result_page(client: httpx.Client, record: str) -> str:
+def through_the_site(site: Site, data: bytes) -> dict[str, float]:
+    with closing(site.new_patient()) as client:
+        return _by_page(client, data)
+
+
+def _by_page(client: httpx.Client, data: bytes) -> dict[str, float]:
     def finished() -> str | None:
         response = client.get(f"{record}status/").raise_for_status()
         return response.text if "HX-Retarget" in response.headers else None
 
-    return wait_for(finished, "the scan's result")
+    started = time.perf_counter()
+    record = upload(client, data)
+    sent = time.perf_counter()
+    if 'data-state="done"' not in wait_for(finished, "the scan's result"):
+        raise RuntimeError("The scan gave no result.")
+    done = time.perf_counter()
+    images = client.get(f"{record}images/").raise_for_status().content
+    return {"page s": done - started, "of which after upload": done - sent, "viewer MB": len(images) / 1e6}
 
 
-def peak_megabytes(process: psutil.Process, done: threading.Event) -> float:
-    """Resident memory of the process and its decoder, sampled every 20 ms."""
-    peak = 0
-    while not done.wait(0.02):
-        with suppress(psutil.NoSuchProcess):
-            peak = max(peak, sum(each.memory_info().rss for each in [process, *process.children()]))
-    return peak / 1024**2
+def _by_api(client: httpx.Client, token: str, data: bytes) -> None:
+    def ending() -> str | None:
+        state = client.get(f"/api/records/{entry['id']}", headers=headers).raise_for_status().json()["state"]
+        return None if state in ("queued", "running") else str(state)
+
+    headers = {"Authorization": f"Bearer {token}", "Idempotency-Key": uuid.uuid4().hex}
+    entry = client.post("/api/scans", files={"files": data}, headers=headers).raise_for_status().json()
+    if wait_for(ending, "the scan's result") != "done":
+        raise RuntimeError("The scan gave no result.")
 
 
-def through_the_site(site: Site, data: bytes) -> dict[str, float]:
-    with closing(site.new_patient()) as client:
-        started = time.perf_counter()
-        record = upload(client, data)
-        sent = time.perf_counter()
-        if 'data-state="done"' not in result_page(client, record):
-            raise RuntimeError("The scan gave no result.")
-        done = time.perf_counter()
-        images = client.get(f"{record}images/").raise_for_status().content
-    return {"upload_s": sent - started, "to_result_s": done - started, "viewer_mb": len(images) / 1024**2}
+def time_interfaces(files: Iterable[Timed]) -> None:
+    """Results are polled for every 50 ms, and `analyze` includes its start-up."""
+    with tempfile.TemporaryDirectory() as folder, Site(Path(folder)) as site:
+        client = site.new_patient()
+        token = api_token(client)
+
+        def each_way(path: Path) -> dict[str, float]:
+            data = path.read_bytes()
+            page, peak = with_peak_megabytes(site.worker("scans"), lambda: _by_page(client, data))
+            return page | {
+                "worker's peak MB": peak,
+                "API s": seconds(lambda: _by_api(client, token, data)),
+                "analyze s": seconds(lambda: site.manage("analyze", str(path))),
+            }
+
+        for label, path, runs in files:
+            print_medians(f"{label}, {path.stat().st_size / 1e6:.1f} MB", partial(each_way, path), runs)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("studies", nargs="+", type=Path)
-    parser.add_argument("--runs", type=int, default=5)
-    options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as folder, Site(Path(folder)) as site, ThreadPoolExecutor() as pool:
-        for study in options.studies:
-            done = threading.Event()
-            peak = pool.submit(peak_megabytes, site.worker("scans"), done)
-            try:
-                runs = [through_the_site(site, study.read_bytes()) for _ in range(options.runs)]
-            finally:
-                done.set()
-            for run in runs:
-                started = time.perf_counter()
-                site.manage("analyze", str(study))
-                run["analyze_s"] = time.perf_counter() - started
-            medians = {name: round(statistics.median(run[name] for run in runs), 2) for name in runs[0]}
-            print(json.dumps({"study": study.name, **medians, "worker_peak_mb": round(peak.result())}))
+def print_medians(label: str, run: Callable[[], dict[str, float]], runs: int) -> None:
+    found = [run() for _ in range(runs)]
+    medians = (f"{name} {statistics.median(each[name] for each in found):.2f}" for name in found[0])
+    print(f"{label} ({runs} runs): {'; '.join(medians)}", flush=True)
+
+
+def only_exam(path: Path, copies: Path | None = None) -> Exam:
+    (exam,) = read_upload([path], copies=copies)
+    if isinstance(exam, Refusal):
+        raise exam
+    return exam
+
+
+def time_reading(folder: Path) -> None:
+    phantom, files = (import_module(f"tests.ml.{name}") for name in ("mri.phantom", "dicom.synthetic"))
+    path = folder / "study.zip"
+
+    def read() -> dict[str, float]:
+        copied = seconds(lambda: only_exam(path, folder / "copies"))
+        return {"read s": seconds(lambda: only_exam(path)), "with de-identified copies": copied}
+
+    heart = phantom.beating_heart(phases=24, shape=(256, 256), seed=secrets.randbits(32))
+    images = files.stack(heart.cine.pixels)
+    for syntax in SYNTAXES:
+        files.write_zip(path, [files.encode(image, syntax) for image in images])
+        print_medians(f"240 frames of 256 × 256, {syntax.keyword}", read, 3)
+    files.write_zip(path, files.stack(files.noise(25, 100, seed=secrets.randbits(32)), pitch_mm=4))
+    print_medians("2,500 small files", read, 3)
 
 
 if __name__ == "__main__":
-    main()
+    given = list(map(Path, sys.argv[1:]))
+    time_interfaces((path.name, path, 3) for path in given or [*REAL_CINES, *SHARED.glob("ecg_dicom/*.dcm")])
+    if not given:
+        with tempfile.TemporaryDirectory() as scratch:
+            time_reading(Path(scratch))
