@@ -8,6 +8,7 @@ from django.utils import timezone
 from accounts.models import User
 from predictions import file_store
 from predictions.models import Job, Record
+from predictions.models.fields import ExactJSONField
 
 PART_BYTES = 4 * 1024**2
 
@@ -94,8 +95,8 @@ class Marking(models.Model):
     record = models.ForeignKey(Record, models.CASCADE, related_name="markings")
     clinician = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     clinician_name = models.CharField(max_length=254)  # outlives the clinician's account
-    marks = models.JSONField(help_text="For each artery and the valve, its pixels as runs.")
-    scores = models.JSONField()
+    marks = ExactJSONField(help_text="For each artery and the valve, its pixels as runs.")
+    scores = ExactJSONField()
     created_at = models.DateTimeField(default=timezone.now)
 
     def __str__(self) -> str:
