@@ -83,6 +83,11 @@ def read(file: str) -> IO[bytes]:
         return opened
 
 
+def exists(file: str) -> bool:
+    with _reaching():
+        return default_storage.exists(file)
+
+
 def size(file: str) -> int:
     with _reaching(FileNotFoundError):
         return default_storage.size(file)

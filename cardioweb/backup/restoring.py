@@ -14,7 +14,6 @@ from uuid import UUID
 
 from django.apps import apps
 from django.conf import settings
-from django.core.files.storage import default_storage
 from django.db import Error, connection, transaction
 from django.utils import timezone
 
@@ -47,7 +46,7 @@ def restore(path: Path) -> archive.Manifest:
 
 
 def missing_files() -> list[str]:
-    return [name for name in file_store.held_files() if not default_storage.exists(name)]
+    return [name for name in file_store.held_files() if not file_store.exists(name)]
 
 
 def _refuse_unless_empty() -> None:
@@ -98,7 +97,7 @@ def _store_files(file: IO[bytes]) -> None:
         raise file_store.Unavailable
     with file_store.pinned():
         for name, content in archive.section(file, archive.FILES):
-            if default_storage.exists(name):  # as when only the database moves; it is not ours to remove
+            if file_store.exists(name):  # as when only the database moves; it is not ours to remove
                 with file_store.read(name) as present:
                     _refuse_unless_same(name, present, content)
                 continue

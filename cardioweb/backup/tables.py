@@ -4,13 +4,12 @@ import io
 import json
 from collections.abc import Callable, Iterator
 from datetime import date
-from functools import partial
 from typing import IO, Any
 from uuid import UUID
 
 from django.apps.registry import Apps
 from django.core.management.color import no_style
-from django.db import DEFAULT_DB_ALIAS, Error, connections, models
+from django.db import Error, connection, models
 from django.db.models.functions import Cast
 
 from cardioweb.backup import BackupError, archive
@@ -21,6 +20,11 @@ LEFT_OUT = {"predictions.heartbeat", "predictions.filepin", "predictions.loosefi
 BUILT_IN = {
     "contenttypes.contenttype": ("app_label", "model"),
     "auth.permission": ("content_type_id", "codename"),
+}
+# PostgreSQL reads each value as it is written. Parsing them for Django to adapt would double a restore's time.
+FOR_SQLITE: dict[str, Callable[[str], str]] = {
+    "UUIDField": lambda text: text.replace("-", ""),
+    "DateTimeField": lambda text: text.removesuffix("+00:00"),
 }
 BATCH_BYTES = 2 * 1024**2
 
@@ -48,19 +52,21 @@ def dump(apps: Apps, writer: archive.Writer) -> None:
 
 def load(apps: Apps, file: IO[bytes], manifest: archive.Manifest) -> None:
     """Call it in a transaction, whose end checks the references between rows."""
-    tables, connection = kept(apps), connections[DEFAULT_DB_ALIAS]
+    tables = kept(apps)
     if _as_sets(manifest.columns) != _as_sets(columns(apps)):
         raise BackupError("That backup's tables are not those of any release that this one knows.")
+    if connection.vendor == "sqlite":
+        connection.cursor().execute("PRAGMA cache_size = -65536")  # KiB, since each index fills in no order
     renumbered: dict[str, dict[int, int]] = {label: {} for label in BUILT_IN}
     for name, content in archive.section(file, archive.ROWS):
         label = name.partition("/")[0]
         table, names = tables[label], manifest.columns[label]
         fields = [_fields(table)[each] for each in names]
-        readers = [_reader(field, renumbered) for field in fields]
-        rows = [
-            [None if value is None else read(value) for read, value in zip(readers, row, strict=True)]
-            for row in map(json.loads, content.read().splitlines())
-        ]
+        rows = [json.loads(line) for line in content.read().splitlines()]
+        for index, field in enumerate(fields):
+            if adapt := _adapter(field, renumbered):
+                for row in rows:
+                    row[index] = row[index] and adapt(row[index])
         if label in BUILT_IN:
             renumbered[label] |= (_match(table, dict(zip(names, row, strict=True))) for row in rows)
         else:
@@ -101,12 +107,12 @@ def _as_text(value: object) -> str:
     return str(value)
 
 
-def _reader(field: Any, renumbered: dict[str, dict[int, int]]) -> Callable[[Any], Any]:
+def _adapter(field: Any, renumbered: dict[str, dict[int, int]]) -> Callable[[Any], Any] | None:
     if field.is_relation and (target := field.related_model._meta.label_lower) in renumbered:
         return renumbered[target].__getitem__
-    if isinstance(field, models.JSONField):
-        return str
-    return partial(field.get_db_prep_save, connection=connections[DEFAULT_DB_ALIAS])
+    if field.is_relation:
+        return _adapter(field.target_field, renumbered)
+    return FOR_SQLITE.get(field.get_internal_type()) if connection.vendor == "sqlite" else None
 
 
 def _match(table: Table, row: dict[str, Any]) -> tuple[int, int]:
@@ -116,7 +122,6 @@ def _match(table: Table, row: dict[str, Any]) -> tuple[int, int]:
 
 
 def _insert(table: Table, fields: list[Any], rows: list[list[Any]]) -> None:
-    connection = connections[DEFAULT_DB_ALIAS]
     quote = connection.ops.quote_name
     into = f"{quote(table._meta.db_table)} ({', '.join(quote(field.column) for field in fields)})"
     try:

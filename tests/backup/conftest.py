@@ -1,7 +1,34 @@
+import math
+
 import pytest
 from django.core.management import call_command
 
+from cardioweb.backup.releases import sqlite_as_default
+from predictions.models import SecondOpinions, Tally
 from tests.releases.stored import RELEASES
+
+AWKWARD_JSON = {"z": [0.1 + 0.2, 1e22, 5e-324, -0.0, 1.0, 2**70], "a": None, "mm": "\0🫀\u2028"}
+
+
+@pytest.fixture(scope="session")
+def first(django_db_blocker, tmp_path_factory):
+    """A site on SQLite and the disk: the latest stored one, with whatever that lacks."""
+    with django_db_blocker.unblock():
+        site = RELEASES[-1].migrated(tmp_path_factory.mktemp("first"))
+        with sqlite_as_default(str(site.data / "cardioweb.sqlite3")):
+            Tally.objects.create(
+                kind="form", outcome="done", within_seconds=math.inf, count=2**40, seconds=1 / 3
+            )
+            SecondOpinions.objects.filter(state="queued").update(result=AWKWARD_JSON)
+    (site.data / "models/own").mkdir(parents=True)
+    (site.data / "models/own/poids é.onnx").write_bytes(bytes(range(256)))
+    return site
+
+
+@pytest.fixture(scope="session")
+def backup(first):
+    first.manage("backup", path := first.data.with_name("first.tar.zst"))
+    return path
 
 
 @pytest.fixture
@@ -11,5 +38,5 @@ def empty_site(transactional_db, own_store, settings, tmp_path_factory):
 
 
 @pytest.fixture
-def full_site(empty_site):
-    call_command("restore", RELEASES[-1].backup)
+def full_site(backup, empty_site):
+    call_command("restore", backup)

@@ -1,5 +1,6 @@
 """A command that stops just before a function's nth call, until it is told to go on."""
 
+import os
 import subprocess
 import sys
 from contextlib import contextmanager
@@ -25,6 +26,7 @@ def paused(site, function, call, *command):
 
 
 def main(function, call, *command):
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "cardioweb.settings")
     django.setup()
     original, calls = resolve_name(function), count(1)
 

@@ -19,7 +19,7 @@ from predictions import file_store
 from predictions.models import FilePin, LooseFile, Record
 from tests import files
 from tests.backup import contents
-from tests.releases.stored import RELEASES
+from tests.releases.stored import RELEASES, files_under
 
 WHOLE = RELEASES[-1].backup.read_bytes()
 MANIFEST = archive.checked(io.BytesIO(WHOLE))
@@ -84,13 +84,14 @@ def test_damage_is_noticed_or_has_changed_nothing(data):
     assert found == read(whole)
 
 
-def test_a_failed_restore_leaves_nothing_and_can_be_run_again(empty_site, settings, monkeypatch, tmp_path):
+def test_a_failed_restore_leaves_nothing_and_can_be_run_again(backup, empty_site, settings, monkeypatch):
     def restore(message, function, replacement):
         with monkeypatch.context() as patch, pytest.raises(CommandError, match=message):
             patch.setattr(*function, replacement)
-            call_command("restore", RELEASES[-1].backup)
+            call_command("restore", backup)
         assert (files.stored(), Record.objects.count()) == ([], 0)
         assert LooseFile.objects.count() == FilePin.objects.count() == 0
+        assert files_under(settings.DATA_DIR) == {}
 
     def write_two(name, content, write=file_store.write):
         if len(files.stored()) == 2:
@@ -106,7 +107,7 @@ def test_a_failed_restore_leaves_nothing_and_can_be_run_again(empty_site, settin
         "not empty: it has users", (restoring, "_draft_models"), lambda *_: User.objects.create_user("a@b.c")
     )
     User.objects.get().delete()
-    call_command("restore", RELEASES[-1].backup)
+    call_command("restore", backup)
     assert contents.here()["files"]
 
 

@@ -1,5 +1,3 @@
-import io
-
 from django.core.management import call_command
 
 from accounts.models import User
@@ -12,16 +10,16 @@ from tests.people import WITH_LABS
 from tests.releases.stored import RELEASES, jobs_in, post
 
 
-def test_a_running_site_takes_a_backup_in_and_gives_one_while_it_is_written_to(empty_site, tmp_path):
+def test_a_running_site_takes_a_backup_in_and_gives_one_while_it_is_written_to(backup, empty_site, tmp_path):
     release = RELEASES[-1]
     with release.site(tmp_path) as site:
-        site.manage("restore", release.backup)
+        site.manage("restore", backup)
         patient = release.assert_usable(site)
         wait_for(lambda: not any("uploads/" in name for name in site.stored_files()), "the parts to go")
         records, files = site.sql("SELECT id FROM predictions_record"), site.stored_files()
 
-        # After the users have been read, and before their records have.
-        with paused(site, "cardioweb.backup.tables._batches", 4, "backup", tmp_path / "busy") as backup:
+        # With its snapshot open, and the records still to be read.
+        with paused(site, "cardioweb.backup.tables._batches", 4, "backup", tmp_path / "busy") as command:
             assert not (tmp_path / "busy").exists()
             newcomer = site.new_patient()
             assert newcomer.post("/check/", data=WITH_LABS).is_redirect
@@ -33,9 +31,9 @@ def test_a_running_site_takes_a_backup_in_and_gives_one_while_it_is_written_to(e
             patient.timeout = 10  # half of the time for which SQLite would wait for a lock
             post(patient, "/account/delete/", password=release.facts["password"])
             assert len(site.sql("SELECT id FROM predictions_record")) == 2
-        assert backup.returncode == 0
+        assert command.returncode == 0
 
-    call_command("restore", tmp_path / "busy", stdout=io.StringIO())
+    call_command("restore", tmp_path / "busy")
     assert User.objects.count() == 3
     assert {(record.pk.hex,) for record in Record.objects.all()} == set(records)
     assert sorted(contents.here()["files"]) == files

@@ -7,9 +7,11 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 import httpx
+from django.core.management import call_command
 
 from benchmarks.site import Site
 from benchmarks.timing import wait_for
+from cardioweb.backup.releases import sqlite_as_default
 from predictions.models.job import job_models
 from tests.releases.seen import app_code, numbers_on
 
@@ -29,12 +31,20 @@ class Release:
             "DJANGO_SETTINGS_MODULE": "tests.releases.clock",
             "SECONDS_BEHIND": str(age.total_seconds() - 60),
         }
-        return Site(folder, CARDIOWEB_TIME_ZONE="UTC", **clock, **options)
+        site = Site(folder, CARDIOWEB_TIME_ZONE="UTC", **clock, **options)
+        site.options = ["--web-workers", "1"]
+        return site
 
     def unpacked(self, folder):
         site = self.site(folder, own_disk=True)
         with tarfile.open(self.folder / "data.tar.xz") as packed:
             packed.extractall(site.data, filter="data")
+        return site
+
+    def migrated(self, folder):
+        site = self.unpacked(folder)
+        with sqlite_as_default(str(site.data / "cardioweb.sqlite3")):
+            call_command("migrate", verbosity=0)
         return site
 
     def signed_in(self, site, role, code=None):

@@ -1,8 +1,11 @@
 """The data folder of every release opens whole in this one."""
 
+import os
+
 import httpx
 import pytest
 
+from benchmarks.services import SHARED_VARIABLE
 from predictions import kinds
 from tests.releases.stored import RELEASES, files_under
 
@@ -26,6 +29,7 @@ def rows_of(site, table, columns):
     return set(site.sql(f"SELECT {selected} FROM {table}"))
 
 
+@pytest.mark.skipif(SHARED_VARIABLE in os.environ, reason="a data folder is the default set-up's")
 @pytest.mark.parametrize("release", RELEASES, ids=str)
 def test_it_opens_whole_after_migration(release, tmp_path):
     site = release.unpacked(tmp_path)
