@@ -7,8 +7,15 @@ from django.conf import settings
 from django.http import HttpRequest
 from django.utils.crypto import salted_hmac
 
+from accounts.models import User
+
 
 class AccountAdapter(DefaultAccountAdapter):
+    def clean_email(self, email: str) -> str:
+        """allauth would cut off what the column cannot hold."""
+        User._meta.get_field("email").run_validators(email)
+        return email
+
     def add_message(
         self, request: HttpRequest, level: int, message_template: str = "", *args: object, **kwargs: object
     ) -> None:

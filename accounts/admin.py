@@ -5,8 +5,9 @@ from allauth.mfa.admin import Authenticator
 from django import forms
 from django.contrib import admin, messages
 from django.contrib.admin.helpers import ACTION_CHECKBOX_NAME
+from django.core.exceptions import BadRequest
 from django.db.models import Q, QuerySet
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
@@ -35,6 +36,11 @@ class LongList(admin.ModelAdmin):
     show_full_result_count = False
     show_facets = admin.ShowFacets.NEVER
     people: tuple[str, ...]  # the fields in which a row names an account
+
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        if "%00" in request.GET.urlencode():  # a filter's value goes straight to the database
+            raise BadRequest
+        return super().changelist_view(request, extra_context)
 
     def action_checkbox(self, obj: Any) -> SafeString:
         """Django's own goes through three templates for each row."""

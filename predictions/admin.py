@@ -33,7 +33,7 @@ class KindFilter(admin.SimpleListFilter):
         return [(name, str(kind.label)) for name, kind in kinds.registered.items()]
 
     def queryset(self, request: HttpRequest, queryset: QuerySet[Record]) -> QuerySet[Record]:
-        return queryset.filter(kind=self.value()) if self.value() in kinds.registered else queryset
+        return queryset.filter(kind=self.value()) if self.value() else queryset
 
 
 @admin.register(Record)
