@@ -2,6 +2,7 @@
 
 import argparse
 import http.client
+import itertools
 import json
 import random
 import tempfile
@@ -42,8 +43,9 @@ class Browser:
         kind = {"Content-Type": "application/x-www-form-urlencoded"}
         record = self._ask("POST", "/check/", 302, answers, kind)[1]
         page = self._ask("GET", record, 200)[0]
+        pauses = itertools.chain([0.0], itertools.repeat(self.poll_seconds))  # it also asks when it loads
         while 'data-state="done"' not in page:
-            time.sleep(self.poll_seconds)
+            time.sleep(next(pauses))
             page = self._ask("GET", f"{record}status/", 200, headers={"HX-Request": "true"})[0]
 
     def through_the_api(self) -> None:

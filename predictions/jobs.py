@@ -38,6 +38,7 @@ class Worker:
     """This process."""
 
     in_progress: list[Job] = field(default_factory=list)  # its heartbeat keeps their claims alive
+    up_next: list[Job] = field(default_factory=list)
     last_busy_at: datetime = field(default_factory=lambda: timezone.now() - IDLE_AFTER)
     reached: datetime = field(default_factory=lambda: timezone.now() - OUTAGE_PATIENCE)  # in its queue
 
@@ -66,21 +67,18 @@ def retry(job: Job) -> bool:
 
 
 def run(model: type[Job], job_id: str) -> None:
-    job = _claim(model, job_id)
-    if job is None:
-        return
-    started = time.perf_counter()
-    worker.in_progress.append(job)
-    worker.reached = max(worker.reached, job.created_at)
-    try:
-        saved = _attempt(job)
-    finally:
-        worker.last_busy_at = timezone.now()
-        worker.in_progress.remove(job)
-    if saved:
-        _report(job, time.perf_counter() - started)
-    elif not model.objects.filter(pk=job.pk).exists():
-        job.discard()
+    if job := _claim(model, job_id):
+        worker.reached = max(worker.reached, job.created_at)
+        _work_on(job)
+    while worker.up_next:
+        _work_on(worker.up_next.pop())
+
+
+def follow_with(job: Job) -> None:
+    """Save a new job as claimed by this worker, which runs it next. That spares a short job the broker."""
+    job.state, job.attempts, job.started_at = State.RUNNING, 1, timezone.now()
+    job.save(force_insert=True)
+    worker.up_next.append(job)
 
 
 def keep_claims_alive() -> None:
@@ -103,6 +101,20 @@ def sweep(queue: str) -> None:
             sent.append(job.pk)
         if sent:
             jobs.filter(pk__in=sent, state=State.QUEUED).update(touched_at=now)
+
+
+def _work_on(job: Job) -> None:
+    started = time.perf_counter()
+    worker.in_progress.append(job)
+    try:
+        saved = _attempt(job)
+    finally:
+        worker.last_busy_at = timezone.now()
+        worker.in_progress.remove(job)
+    if saved:
+        _report(job, time.perf_counter() - started)
+    elif not type(job).objects.filter(pk=job.pk).exists():
+        job.discard()
 
 
 def _attempt(job: Job) -> bool:

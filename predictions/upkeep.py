@@ -43,8 +43,8 @@ def start(queues: list[str]) -> None:
 
 def _skip_waiting_for_the_disk(connection: Any, **kwargs: Any) -> None:
     """A power cut may then undo this worker's last results. The answers are safe, so they are scored again."""
-    if connection.vendor == "sqlite":
-        connection.cursor().execute("PRAGMA synchronous=NORMAL")
+    statement = {"sqlite": "PRAGMA synchronous=NORMAL", "postgresql": "SET synchronous_commit = off"}
+    connection.cursor().execute(statement[connection.vendor])
 
 
 def _repeat(chore: Callable[[], None], every: float, first_after: float = 0) -> None:

@@ -18,7 +18,7 @@ class CheckWithOpinions(Check):
     def ended(self, record: Record) -> None:
         super().ended(record)
         if _is_wanted(record):
-            _ask(record)
+            jobs.follow_with(SecondOpinions(record=record, queue=record.queue))
 
     def context(self, request: HttpRequest, record: Record) -> dict[str, Any]:
         return super().context(request, record) | {"opinions": panel(request, record)}
@@ -35,7 +35,7 @@ class CheckWithOpinions(Check):
 
 
 def panel(request: HttpRequest, record: Record) -> dict[str, Any] | None:
-    """For a clinician only. It asks for opinions that were never queued, as when a worker died in between."""
+    """For a clinician only. It asks for any that are missing, as when their model was off at the time."""
     if record.patient_id == request.user.pk or not _is_wanted(record):
         return None
     job = SecondOpinions.objects.filter(record=record).first() or _ask(record)

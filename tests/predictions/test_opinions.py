@@ -1,4 +1,5 @@
 import json
+import sys
 import zipfile
 
 import pytest
@@ -7,6 +8,7 @@ from accounts import export
 from ml.tabular import opinions
 from predictions import jobs
 from predictions.models import Record, SecondOpinions
+from predictions.models.job import SILENCE
 from tests.pages import text_of
 from tests.people import MINIMAL
 
@@ -14,19 +16,21 @@ from tests.people import MINIMAL
 @pytest.fixture
 def checked(add_check, patient):
     def add(*base, **changes):
-        record = add_check(patient, *base, **changes)
-        jobs.run(SecondOpinions, record.second_opinions.pk)
-        return Record.objects.get(pk=record.pk)
+        return add_check(patient, *base, **changes)
 
     return add
 
 
-def test_they_are_queued_only_after_the_result_and_never_change_it(add_check, patient):
+def test_they_follow_the_result_and_outlive_a_worker_that_dies_in_between(add_check, patient, monkeypatch):
     record = add_check(patient, run=False)
     assert not SecondOpinions.objects.exists()
-    jobs.run(Record, record.pk)
+    with monkeypatch.context() as patch, pytest.raises(SystemExit):
+        patch.setattr(SecondOpinions, "compute", lambda job: sys.exit())
+        jobs.run(Record, record.pk)
     saved, job = Record.objects.values().get(), SecondOpinions.objects.get()
-    assert (saved["state"], job.state) == ("done", "queued")
+    assert (saved["state"], job.state) == ("done", "running")
+    SecondOpinions.objects.update(touched_at=record.created_at - SILENCE)
+    jobs.sweep("forms")
     jobs.run(SecondOpinions, job.pk)
     job.refresh_from_db()
     assert len(job.result["heart_death"]) == 6
