@@ -43,11 +43,13 @@ class Server:
     def __init__(self, command: str, folder: Path, answers: Callable[[], object], **options: Any) -> None:
         name, *arguments = command.split()
         self.command = [shutil.which(name, path=SEARCHED) or name, *arguments]
-        self.log, self.answers, self.options = folder / f"{name}.log", answers, options | {"cwd": folder}
+        self.log, self.answers, self.options = folder / f"{name}.log", answers, options
 
     def start(self) -> None:
         with self.log.open("a") as log:
-            self.process = subprocess.Popen(self.command, stdout=log, stderr=log, **self.options)
+            self.process = subprocess.Popen(
+                self.command, stdout=log, stderr=log, cwd=self.log.parent, **self.options
+            )
         wait_for(self._is_up, self.command[0])
 
     def kill(self) -> None:

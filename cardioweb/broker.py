@@ -59,7 +59,7 @@ class Channel(filesystem.Channel):
 
 class Transport(filesystem.Transport):
     Channel = Channel
-    polling_interval = None  # the channel waits
+    polling_interval = 0  # the channel waits
 
 
 @cache

@@ -80,5 +80,5 @@ def _attempts() -> Iterator[Metric]:
             (str(limit), sum(tally.count for tally in tallies if tally.within_seconds <= float(limit)))
             for limit in (*BANDS_SECONDS, "+Inf")
         ]
-        times.add_metric([kind], buckets, sum(tally.seconds for tally in tallies))  # type: ignore[arg-type]
+        times.add_metric([kind], buckets, sum(tally.seconds for tally in tallies))
     yield from (outcomes, times)

@@ -8,12 +8,14 @@ import time
 from collections.abc import Callable, Iterable
 from typing import Any
 
+from celery.signals import task_postrun
 from django.contrib.sessions.backends.db import SessionStore
 from django.db import close_old_connections, connection
 from django.db.backends.signals import connection_created
 from django.utils import timezone
 
 from accounts.models import Invitation
+from ml import memory
 from ml.model_folder import ModelUnavailable
 from predictions import file_store, jobs, kinds, scratch, tallies
 from predictions.models import Heartbeat, Queue
@@ -29,6 +31,10 @@ def start(queues: list[str]) -> None:
     if queues == [Queue.FORMS]:
         connection_created.connect(_skip_waiting_for_the_disk)
         connection.close()
+    if Queue.SCANS in queues:
+        memory.share_one_heap()
+        # Only once a job has ended does nothing hold its pixels.
+        task_postrun.connect(lambda **_: memory.give_back(), weak=False)
     served = [kind for kind in kinds.registered.values() if kind.queue in queues]
     for kind in served:
         try:
@@ -36,6 +42,7 @@ def start(queues: list[str]) -> None:
         except ModelUnavailable as unavailable:
             logger.warning("%s", unavailable)
     gc.freeze()
+    memory.give_back()
     _repeat(lambda: _beat(queues), BEAT_SECONDS)
     # Apart, so that a slow file store cannot silence the heartbeat.
     _repeat(lambda: tidy(served), TIDY_SECONDS, first_after=BEAT_SECONDS)

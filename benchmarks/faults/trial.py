@@ -31,7 +31,7 @@ class Trial:
         """Returns the promises that were broken."""
         with ExitStack() as running:
             services = running.enter_context(Services()) if deployed else None
-            site = Site(folder, own_disk=True, **services.settings if services else {})
+            site = Site(folder, None, own_disk=True, **services.settings if services else {})
             if not services:
                 breakages.link_folders(site)
             running.enter_context(site)

@@ -6,28 +6,18 @@ from dataclasses import replace
 from io import BytesIO
 
 import numpy as np
-from celery.signals import task_postrun
 
 from imaging.image_cnn import job as image_cnn
 from imaging.kind import Reading
 from imaging.mri.pictures import viewer_json
 from imaging.mri.reading import reading_of
-from ml import memory
 from ml.dicom.volumes import Cine
 from ml.mri import analysis as mri
 
 
 def warm_up() -> None:
-    memory.share_one_heap()
-    task_postrun.connect(_after_any_job)
     mri.warm_up()
     image_cnn.warm_up()
-    memory.give_back()
-
-
-def _after_any_job(**_: object) -> None:
-    """Only once a job has ended does nothing hold its pixels."""
-    memory.give_back()
 
 
 def read(cine: Cine, progress: Callable[[float], None] | None) -> Reading:
