@@ -54,7 +54,7 @@ def _refuse_unless_empty() -> None:
     for label, table in tables.kept(apps).items():
         if label not in tables.BUILT_IN and table._meta.db_table in present and table._base_manager.exists():
             raise BackupError(
-                f"This site is not empty: it has {table._meta.verbose_name_plural}. "
+                f"This site is not empty: {table._meta.db_table} has rows. "
                 "Restore into a new CARDIOWEB_DATA_DIR, or a new database at DATABASE_URL."
             )
 

@@ -104,7 +104,7 @@ def test_a_failed_restore_leaves_nothing_and_can_be_run_again(backup, empty_site
     restore("file store failed: No space left", (file_store, "write"), write_two)
     restore("Input/output error", (restoring.two_factor, "take_over"), fail)
     restore(
-        "not empty: it has users", (restoring, "_draft_models"), lambda *_: User.objects.create_user("a@b.c")
+        "accounts_user has rows", (restoring, "_draft_models"), lambda *_: User.objects.create_user("a@b.c")
     )
     User.objects.get().delete()
     call_command("restore", backup)
