@@ -32,7 +32,7 @@ class ReadOnly:
 class LongList(admin.ModelAdmin):
     """For a table that grows with the site. A search for an account's whole address needs no scan."""
 
-    list_per_page = 20
+    list_per_page = 15
     show_full_result_count = False
     show_facets = admin.ShowFacets.NEVER
     people: tuple[str, ...]  # the fields in which a row names an account

@@ -17,6 +17,7 @@ from imaging.unsorted import Unsorted
 from ml.dicom.limits import MAX_FILES, MAX_UPLOAD_BYTES
 from predictions import file_store
 from predictions.history import add_record
+from predictions.models import priorities
 
 GB = 1024**3
 UPLOADS_PER_HOUR = 30
@@ -95,6 +96,7 @@ def receive(upload: Upload, index: int, data: bytes) -> None:
 def finish(upload: Upload, sender: User) -> None:
     """Put it into the patient's history, once, and queue its job."""
     with transaction.atomic():
+        priorities.lock([upload.patient_id])
         row = Upload.objects.filter(pk=upload.pk)
         if not row.filter(sender=sender).update(sender=None):
             return

@@ -6,7 +6,7 @@ from typing import Any
 from uuid import UUID
 
 from django.db import connection, transaction
-from django.db.models.signals import post_save
+from django.db.models.signals import post_save, pre_delete
 from django.dispatch import receiver
 
 from accounts.models import Share, User
@@ -33,11 +33,16 @@ WHERE patient_id = %s
 
 @contextmanager
 def kept(patients: Any) -> Iterator[list[UUID]]:
-    """Change these patients' records within it. `patients` are ids, or a query for them."""
+    """Change these patients' records within it."""
     with transaction.atomic(savepoint=False):
-        locked = list(User.objects.locked().filter(pk__in=patients).values_list("pk", flat=True))
+        locked = lock(patients)
         yield locked
         update(locked)
+
+
+def lock(patients: Any) -> list[UUID]:
+    """By ids, or a query for them. Take it before any other row of theirs, or two writers may deadlock."""
+    return list(User.objects.locked().filter(pk__in=patients).values_list("pk", flat=True))
 
 
 def update(patients: Iterable[UUID]) -> None:
@@ -51,3 +56,8 @@ def _start(instance: Share, raw: bool, **kwargs: Any) -> None:
     """`Share.save` holds the patient's lock. A raw row, from a backup, brings its own values."""
     if not raw:
         update([instance.patient_id])
+
+
+@receiver(pre_delete, sender=User)
+def _lock_before_erasing(instance: User, **kwargs: Any) -> None:
+    lock([instance.pk])

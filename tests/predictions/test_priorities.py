@@ -1,8 +1,9 @@
 """What a share stores for the work list is always what its patient's records say."""
 
-import threading
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import closing
 from datetime import UTC, datetime, timedelta
+from functools import partial
 from importlib import import_module
 
 import pytest
@@ -104,28 +105,31 @@ def test_a_crash_before_the_share_is_updated_undoes_the_change(
     assert_true()
 
 
-@pytest.mark.skipif(connection.vendor == "sqlite", reason="SQLite has one writer at a time")
-@pytest.mark.parametrize("meanwhile", ["review", "share"])
-def test_two_writers_at_once_see_each_others_change(
-    transactional_db, patient, clinician, make_user, meanwhile
-):
-    first, second = (patient.records.create(kind="workup", state=State.DONE, band=band) for band in (3, 2))
-    another, done = make_user("another", is_clinician=True), threading.Event()
+def race(first, meanwhile, then=lambda: None):
+    """`meanwhile` runs on another connection, between the two steps of one transaction."""
 
-    def write():
-        try:
-            if meanwhile == "review":
-                add_review(second, clinician, verdict="agree", note="")
-            else:
-                patient.shares.create(clinician=another)
-        finally:
-            connection.close()
-            done.set()
+    def elsewhere():
+        with closing(connection):
+            meanwhile()
 
     with ThreadPoolExecutor() as pool:
         with transaction.atomic():
-            add_review(first, clinician, verdict="agree", note="")
-            written = pool.submit(write)
-            done.wait(0.3)
-        written.result()
+            first()
+            other = pool.submit(elsewhere)
+            wait([other], timeout=0.3)
+            then()
+        other.result()
+
+
+@pytest.mark.skipif(connection.vendor == "sqlite", reason="SQLite has one writer at a time")
+def test_writers_take_turns(transactional_db, patient, clinician, make_user):
+    one, two, three = (
+        patient.records.create(kind="workup", state=State.DONE, band=band) for band in (3, 2, 1)
+    )
+    review, another = partial(add_review, clinician=clinician, verdict="agree", note=""), make_user("another")
+    race(lambda: review(one), lambda: review(two))
     assert_true()
+    race(lambda: review(three), lambda: patient.shares.create(clinician=another))
+    assert_true()
+    race(lambda: priorities.lock([patient.pk]), patient.delete, lambda: Record.objects.update(band=0))
+    assert not Record.objects.exists()
