@@ -192,7 +192,7 @@ def test_an_admin_approves_a_clinician_who_invites_enters_and_reviews(page, site
 
     sign_in(page, *accounts["admin"])
     page.goto(f"/admin/predictions/record/?q={patient}")
-    page.locator(".field-id a").click()
+    page.locator(".field-short_id a").click()
     expect(page.get_by_text("Please bring a week")).to_be_visible()
 
     sign_in(page, patient)

@@ -7,7 +7,7 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from ml.inputs.catalogue import INPUTS
-from ml.inputs.fields import Choice, Input
+from ml.inputs.fields import Choice, Input, Quantity
 from ml.risk import banding
 from predictions.check.fields import Typed
 from predictions.check.questions import country_name
@@ -47,6 +47,7 @@ def answer_in_words(name: str, inputs: dict[str, Any], catalogue: Mapping[str, I
     declared, answer = catalogue[name], inputs["answers"][name]
     if isinstance(declared, Choice):
         return country_name(answer) if name == "country" else _(declared.options[answer])
+    assert isinstance(declared, Quantity)
     unit = declared.unit_named(Typed(*inputs["typed"][name]).unit) or declared.units[0]
     if unit.part:
         whole, part = divmod(round(unit.part.from_standard(answer), 1), round(unit.scale / unit.part.scale))
