@@ -1,4 +1,6 @@
 import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import timedelta
 from typing import Any, ClassVar
 
@@ -28,7 +30,7 @@ class UserManager(BaseUserManager["User"]):
         return self.filter(is_clinician=True, is_active=True)
 
     def locked(self) -> models.QuerySet["User"]:
-        """Whoever changes what a patient's shares are derived from holds this lock, so that they take turns."""
+        """Whoever changes a patient's records, uploads or shares holds this lock, so that they take turns."""
         return self.select_for_update(no_key=True).order_by("pk")
 
 
@@ -70,6 +72,20 @@ class User(AbstractBaseUser, PermissionsMixin):
             super().save(**kwargs)
             if may_rename:
                 self.shares.update(patient_words=_words_of(self.pk))
+
+    def delete(self, *arguments: Any, **options: Any) -> tuple[int, dict[str, int]]:
+        with transaction.atomic():
+            # Nothing can be added to the account between finding its rows and deleting them.
+            User.objects.select_for_update().filter(pk=self.pk).exists()
+            return super().delete(*arguments, **options)
+
+
+@contextmanager
+def turn_with(*user_ids: uuid.UUID) -> Iterator[None]:
+    """A transaction that locks these accounts before anything else, so that no two wait for each other."""
+    with transaction.atomic():
+        list(User.objects.locked().filter(pk__in=user_ids).values_list("pk"))
+        yield
 
 
 def _words_of(user_id: uuid.UUID) -> str:

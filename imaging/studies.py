@@ -11,10 +11,10 @@ from tempfile import TemporaryFile
 from typing import Any
 from uuid import UUID, uuid4
 
-from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from accounts.models import turn_with
 from imaging import storage
 from imaging.models import Study, Upload
 from imaging.unsorted import KIND_NAMES, Unsorted
@@ -97,7 +97,7 @@ def _take_in(record: Record, upload: Upload, folder: Path, progress: Progress) -
         if not isinstance(exam, Refusal)
     ]
     try:
-        with transaction.atomic():
+        with turn_with(record.patient_id):
             _swap(record, upload, dict(zip(ids, exams, strict=True)), studies)
     except Overtaken:
         file_store.release(*(study.series for study in studies))

@@ -4,13 +4,12 @@ from io import BytesIO
 from uuid import UUID, uuid4
 
 from django.conf import settings
-from django.db import transaction
 from django.db.models import Sum
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.limits import reached_hourly_limit
-from accounts.models import User
+from accounts.models import User, turn_with
 from imaging import storage
 from imaging.models import Part, Study, Upload
 from imaging.unsorted import Unsorted
@@ -56,11 +55,7 @@ def start(patient: User, sender: User, file_sizes: list[int], upload_id: UUID | 
         raise Declined(too_large(), 413)
     if not size:
         raise Declined(_("That is empty. Choose the whole folder or zip that the hospital gave you."), 400)
-    with transaction.atomic():
-        # Uploads that start together take turns, or each would see room for itself.
-        list(
-            User.objects.select_for_update(no_key=True).filter(pk__in=[patient.pk, sender.pk]).order_by("pk")
-        )
+    with turn_with(patient.pk, sender.pk):  # or uploads that start together would each see room
         if reached_hourly_limit(sender.upload_starts.all(), UPLOADS_PER_HOUR):
             message = _("You can start %(hourly)s uploads in an hour. Please try again later.")
             raise Declined(message % limits(), 429)
@@ -86,7 +81,7 @@ def receive(upload: Upload, index: int, data: bytes) -> None:
     if len(data) != upload.part_size(index):
         raise Declined(_("A part of the upload had the wrong size. Please try again."), 400)
     file = file_store.save(storage.UPLOADS, upload.pk, "part", BytesIO(data))
-    with transaction.atomic():
+    with turn_with(upload.patient_id):
         wanted = Upload.objects.filter(pk=upload.pk).update(touched_at=timezone.now())
         is_new = wanted and Part.objects.get_or_create(upload=upload, index=index, defaults={"file": file})[1]
     if not is_new:  # or the upload was cancelled while this part was being written
@@ -95,7 +90,7 @@ def receive(upload: Upload, index: int, data: bytes) -> None:
 
 def finish(upload: Upload, sender: User) -> None:
     """Put it into the patient's history, once, and queue its job."""
-    with transaction.atomic():
+    with turn_with(upload.patient_id):
         priorities.lock([upload.patient_id])
         row = Upload.objects.filter(pk=upload.pk)
         if not row.filter(sender=sender).update(sender=None):
@@ -103,3 +98,8 @@ def finish(upload: Upload, sender: User) -> None:
         if upload.parts.count() != upload.part_count:
             raise Declined(_("Some of the upload did not arrive. Please try again."), 409)
         row.update(record=add_record(upload.patient, sender, Unsorted.name, id=upload.pk))
+
+
+def cancel(upload: Upload) -> None:
+    with turn_with(upload.patient_id):
+        Upload.objects.filter(pk=upload.pk, record=None).delete()

@@ -84,7 +84,7 @@ def finish(request: HttpRequest, upload_id: UUID) -> HttpResponse:
 
 @require_POST
 def cancel(request: HttpRequest, upload_id: UUID) -> HttpResponse:
-    Upload.objects.filter(pk=_unfinished(request, upload_id).pk, record=None).delete()
+    uploads.cancel(_unfinished(request, upload_id))
     return HttpResponse(status=204)
 
 
