@@ -18,8 +18,7 @@ VITALS = {name: {"no": False, "yes": True}.get(value, value) for name, value in 
 
 
 @pytest.fixture
-def api_of(settings, tmp_path):
-    settings.MEDIA_ROOT = tmp_path
+def api_of(own_store):
     return lambda user: Client(
         enforce_csrf_checks=True, headers={"Authorization": f"Bearer {tokens.issue(user, 'test')}"}
     )
@@ -66,6 +65,11 @@ def test_a_retry_is_one_record_and_a_new_key_is_another(api_of, patient):
 def test_bad_vitals_name_the_field(api_of, patient, change, field):
     response = submit(api_of(patient), VITALS | change)
     assert (response.status_code, list(response.json()["fields"])) == (422, [field])
+
+
+def test_a_json_number_is_never_ambiguous(api_of, patient):
+    submit(api_of(patient), VITALS | {"uacr": 1.234})
+    assert Record.objects.get().inputs["answers"]["uacr"] == 1.234
 
 
 def test_an_emergency_is_not_scored(api_of, patient):

@@ -18,6 +18,7 @@ from accounts.models import Action, Share, User
 from cardioweb.api.schemas import Entry, Patient, Problem, Vitals
 from imaging import uploads
 from imaging.models import PART_BYTES, Upload
+from ml.inputs.numbers import is_ambiguous
 from predictions.access import record_for
 from predictions.check.form import HealthForm
 from predictions.check.layout import ONLY_AFTER
@@ -62,7 +63,7 @@ def add_check(
 ) -> Status[Record]:
     """A clinician names a patient who shares with them."""
     whose = patient_for(request, patient)
-    answers = {name: str(value) for name, value in vars(vitals).items() if value is not None}
+    answers = {name: _as_typed(value) for name, value in vars(vitals).items() if value is not None}
     if answers.pop("emergency") == "True":
         raise Rejected("Nothing was scored.", HTTPStatus.UNPROCESSABLE_ENTITY)
     form = HealthForm(answers | {"token": _identity(request, key)}, earlier=None)
@@ -147,6 +148,11 @@ def patients(request: HttpRequest) -> QuerySet[Share]:
 )
 def fhir(request: HttpRequest, patient: UUID | None = None) -> HttpResponse:
     return fhir_views.export(request, patient)
+
+
+def _as_typed(value: object) -> str:
+    """In JSON a point is never between thousands, and a fourth decimal says so."""
+    return f"{value}0" if isinstance(value, float) and is_ambiguous(str(value)) else str(value)
 
 
 def _identity(request: HttpRequest, key: str, *parts: object) -> UUID:

@@ -3,18 +3,18 @@
 import math
 import re
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
 from ml.files.headers import Column
 from ml.inputs import numbers
-from ml.inputs.fields import Choice, Invalid
+from ml.inputs.fields import Choice, Invalid, may_mean_thousands
 
 MOST_REMEMBERED = 20_000
 DASHES = ("-", "--", "–", "—")
 UNKNOWN = {"", *DASHES, ".", "?", "na", "n/a", "n.a.", "nan", "null", "unknown", "don't know", "\\n"}
 SPREADSHEET_ERROR = re.compile(r"#(N/A|[A-Z/_0]+[!?]|GETTING_DATA)", re.IGNORECASE)  # such as #DIV/0!
-LEADING_NUMBER = re.compile(r"[\s']*([\d.,]*(e[+-]?\d+)?)", re.IGNORECASE)
 
 Remarks = dict[int, list[str]]  # by row
 
@@ -53,16 +53,12 @@ class Reader(dict[str, float]):
         return self[text]
 
     def _note_marks(self, text: str) -> None:
-        number = LEADING_NUMBER.match(text)[1]  # type: ignore[index]
+        number = numbers.leading(text)
         self.decimal_marks.add(numbers.decimal_mark(number))
-        if "." in number and numbers.is_ambiguous(number):
-            whole = number.replace(".", "")
-            try:
-                _value(self.column, text.replace(number, whole))
-            except Invalid:
-                return  # nobody measures that much
+        if may_mean_thousands(text, partial(_value, self.column)):
             self.maybe_thousands[text] = (
-                f"{self._quoting(text)}, which could be read in two ways. Write it as {whole} or as {number}0."
+                f"{self._quoting(text)}, which could be read in two ways. "
+                f"Write it as {number.replace('.', '')} or as {number}0."
             )
 
     def _quoting(self, text: str) -> str:

@@ -4,9 +4,10 @@ import functools
 import math
 import re
 import unicodedata
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from ml.inputs.numbers import readings
+from ml.inputs.numbers import is_ambiguous, leading, readings
 from ml.inputs.units import FEET, Unit
 from ml.wording import Message, gettext_noop, message, render
 
@@ -146,3 +147,15 @@ def yes_no(name: str, label: str, question: str, hint: str = "", *, required: bo
         options={"no": gettext_noop("No"), "yes": gettext_noop("Yes")},
         spellings=dict.fromkeys(("0", "n", "false"), "no") | dict.fromkeys(("1", "y", "true"), "yes"),
     )
+
+
+def may_mean_thousands(text: str, read: Callable[[str], float]) -> bool:
+    """Whether a text such as 1.200, which `read` takes for a decimal, is possible as 1200 too."""
+    number = leading(text)
+    if "." not in number or not is_ambiguous(number):
+        return False
+    try:
+        read(text.replace(number, number.replace(".", "")))
+    except Invalid:
+        return False  # nobody measures that much
+    return True

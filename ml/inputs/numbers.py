@@ -3,6 +3,7 @@
 import re
 
 NUMBER = re.compile(r"[+-]?(\d+([.,]\d*)?|[.,]\d+)(e[+-]?\d+)?", re.IGNORECASE)
+_LEADING_NUMBER = re.compile(r"[\s']*([\d.,]*(e[+-]?\d+)?)", re.IGNORECASE)
 _OTHER_MARK = {",": ".", ".": ","}
 _GROUPED = {
     mark: re.compile(rf"[+-]?[1-9]\d{{0,2}}([{other}]\d{{3}})+([{mark}]\d+)?")
@@ -17,6 +18,11 @@ def readings(text: str) -> dict[str, float]:
         for mark, other in _OTHER_MARK.items()
         if (other not in text and NUMBER.fullmatch(text)) or _GROUPED[mark].fullmatch(text)
     }
+
+
+def leading(text: str) -> str:
+    """Without any unit after it."""
+    return _LEADING_NUMBER.match(text)[1]  # type: ignore[index]
 
 
 def is_ambiguous(text: str) -> bool:

@@ -1,13 +1,14 @@
 """Form fields for declared inputs. templates/forms/question.html draws them."""
 
 from collections.abc import Mapping
+from functools import partial
 from typing import Any, NamedTuple
 
 from django import forms
 from django.utils.translation import gettext
 
 from ml import wording
-from ml.inputs.fields import Choice, Input, Invalid, Quantity
+from ml.inputs.fields import Choice, Input, Invalid, Quantity, may_mean_thousands
 
 LONGEST_ANSWER = 40
 
@@ -65,7 +66,11 @@ class QuantityAnswer(Answer):
         unit = self.declared.unit_named(value.unit) if value.unit else self.declared.units[0]
         if unit is None or len(value.text + value.part) > LONGEST_ANSWER:
             raise Invalid(self.declared.out_of_range(unit or self.declared.units[0]))
-        return self.declared.read(value.text, unit, value.part)
+        read = partial(self.declared.read, unit=unit, part=value.part)
+        if may_mean_thousands(value.text, read):
+            text = wording.gettext_noop("%(label)s could be read in two ways. Write it as 1200 or as 1.2.")
+            raise Invalid(wording.message(text, label=self.declared.label))
+        return read(value.text)
 
 
 def field_for(declared: Input) -> Answer:

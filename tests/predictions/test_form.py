@@ -30,6 +30,11 @@ def test_six_answers_are_enough_and_each_is_needed(client, patient, add_check):
     assert set(client.post("/check/", {"token": ""}).context["form"].errors) == set(MINIMAL)
 
 
+def test_a_point_that_may_be_between_thousands_is_asked_about(client, patient, add_check):
+    assert "two ways" in text_of(client.post("/check/", WITH_LABS | {"uacr": "1.200"}))
+    assert add_check(patient, creatinine="1.200").inputs["answers"]["creatinine"] == 1.2
+
+
 def test_an_emergency_comes_before_any_score_or_error(client):
     for answers in (WITH_LABS, {"age": "many"}):
         page = text_of(client.post("/check/", answers | {"emergency": "yes"}))
