@@ -187,7 +187,12 @@ class AccessEntry(models.Model):
     class Meta:
         verbose_name_plural = "access log"
         ordering = ["-at"]
-        indexes = [models.Index(fields=["patient", "-at"]), models.Index(fields=["at"], name="access_time")]
+        indexes = [
+            models.Index(fields=["patient", "-at"]),
+            models.Index(fields=["at"], name="access_time"),
+            models.Index(fields=["action", "at"], name="access_action"),
+            models.Index(fields=["at"], condition=models.Q(as_admin=True), name="access_by_admins"),
+        ]
 
     def __str__(self) -> str:
         return f"{self.actor_name}: {self.action}"

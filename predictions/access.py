@@ -16,7 +16,10 @@ def record_for(request: HttpRequest, record_id: UUID, action: Action | None) -> 
     `action` goes into the patient's access log. Pass None only if the response shows nothing of the record.
     """
     user = user_of(request)
-    record = get_object_or_404(Record.objects.visible_to(user), pk=record_id)
+    records = Record.objects.visible_to(user)
+    record = get_object_or_404(
+        records.select_related("patient") if user.is_clinician else records, pk=record_id
+    )
     if action:
         log_access(user, record.patient_id, action, record.pk)
     return record

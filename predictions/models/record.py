@@ -90,8 +90,10 @@ class Record(Job):
                 condition=models.Q(corrected_by__isnull=False),
                 name="record_corrected",
             ),
+            # These three serve the admin's list and its filters.
             models.Index(fields=["created_at"], name="record_created"),
             models.Index(fields=["kind", "created_at"], name="record_kind"),
+            models.Index(fields=["state", "created_at"], name="record_state"),
             models.Index(
                 fields=["patient", "-band", "state", "reviewed_at", "corrected_by"], name="record_work_list"
             ),

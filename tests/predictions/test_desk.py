@@ -39,6 +39,7 @@ def test_unreviewed_and_highest_risk_come_first(desk, add_patient, make_user, ad
     assert listed(desk, status="awaiting") == ["Worrying", "Middling", "Well"]
     assert listed(desk, status="reviewed", band=3) == ["Settled"]
     assert listed(desk, band=0) == ["Well"]
+    assert '<option value="0" selected>Low' in desk.get("/patients/?band=0").text
     assert listed(desk, q="MIDD") == listed(desk, q="middling@example") == ["Middling"]
     assert listed(desk, q="unshared") == listed(desk, q="%") == []
 
