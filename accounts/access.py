@@ -3,10 +3,11 @@
 from typing import cast
 from uuid import UUID
 
+from django.db.models import QuerySet
 from django.http import Http404, HttpRequest
-from django.shortcuts import get_object_or_404
 
-from accounts.models import AccessEntry, Action, Share, User
+from accounts import prepared
+from accounts.models import AccessEntry, Action, User
 
 
 def user_of(request: HttpRequest) -> User:
@@ -26,8 +27,14 @@ def patient_for(request: HttpRequest, patient_id: UUID | None) -> User:
     user = user_of(request)
     if patient_id is None:
         return user
-    shares = Share.objects.with_clinician(user).select_related("patient")
-    return get_object_or_404(shares, patient_id=patient_id).patient
+    if patient := _sharing(clinician_of(request).pk, patient_id):
+        return patient
+    raise Http404
+
+
+@prepared.first_of
+def _sharing(clinician_id: UUID, patient_id: UUID) -> QuerySet[User]:
+    return User.objects.filter(pk=patient_id, shares__clinician=clinician_id)
 
 
 def log_access(

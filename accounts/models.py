@@ -6,9 +6,11 @@ from typing import Any, ClassVar
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.contrib.auth.models import PermissionsMixin
-from django.db import models, transaction
+from django.db import connection, models, transaction
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
+
+from accounts import prepared
 
 INVITATION_LIFE = timedelta(days=30)
 
@@ -83,9 +85,16 @@ class User(AbstractBaseUser, PermissionsMixin):
 @contextmanager
 def turn_with(*user_ids: uuid.UUID) -> Iterator[None]:
     """A transaction that locks these accounts before anything else, so that no two wait for each other."""
-    with transaction.atomic():
-        list(User.objects.locked().filter(pk__in=user_ids).values_list("pk"))
+    with transaction.atomic(savepoint=False):
+        if connection.features.has_select_for_update:  # SQLite's transaction locks everything
+            for user_id in sorted(set(user_ids)):
+                _lock(user_id)
         yield
+
+
+@prepared.first_of
+def _lock(user_id: uuid.UUID) -> models.QuerySet[User]:
+    return User.objects.locked().filter(pk=user_id).only("pk")
 
 
 def _words_of(user_id: uuid.UUID) -> str:

@@ -1,10 +1,13 @@
 import hashlib
 import secrets
 
+from django.db.models import QuerySet
 from django.utils import timezone
 
+from accounts import prepared
 from accounts.middleware import lacks_two_factor
 from accounts.models import Token, User
+from accounts.sessions import Backend
 
 
 def issue(user: User, name: str) -> str:
@@ -15,12 +18,18 @@ def issue(user: User, name: str) -> str:
 
 
 def user_with(secret: str) -> User | None:
-    token = Token.objects.select_related("user").filter(digest=_digest(secret), user__is_active=True).first()
-    if token is None or lacks_two_factor(token.user):
+    token = _token(_digest(secret))
+    user = token and Backend().get_user(token.user_id)
+    if not (token and user) or lacks_two_factor(user):
         return None
     if token.last_used_on != (today := timezone.localdate()):
         Token.objects.filter(pk=token.pk).update(last_used_on=today)
-    return token.user
+    return user
+
+
+@prepared.first_of
+def _token(digest: str) -> QuerySet[Token]:
+    return Token.objects.filter(digest=digest)
 
 
 def _digest(secret: str) -> str:

@@ -15,19 +15,17 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlencode, urlsplit
 
-from benchmarks.people import invent
+from benchmarks.people import for_the_api, invent
 from benchmarks.scans import upload
 from benchmarks.site import Site, api_token
 from benchmarks.studies import cine_zip
 from benchmarks.timing import report, seconds, wait_for
-from predictions.check.layout import ONLY_AFTER
 
 PATIENTS = 12  # registration is limited to 20 a minute
 BROWSERS_EACH = 2
 PAGE_POLL_SECONDS = 0.25  # as the result page does
 SCANS_QUEUED = 10
 UPLOADS_EACH = 30  # the hourly limit
-AS_JSON = {"yes": True, "no": False} | {str(number): number for number in range(1, 6)}
 PENDING = "SELECT 1 FROM predictions_{} WHERE state IN ('queued', 'running') AND queue = ?"
 
 
@@ -49,8 +47,7 @@ class Browser:
             page = self._ask("GET", f"{record}status/", 200, headers={"HX-Request": "true"})[0]
 
     def through_the_api(self) -> None:
-        answers = {name: AS_JSON.get(value, value) for name, value in invent(self.chance).items()}
-        sent = json.dumps({name: answers[name] for name in answers.keys() - ONLY_AFTER.keys()})
+        sent = json.dumps(for_the_api(invent(self.chance)))
         entry = json.loads(
             self._ask("POST", "/api/checks", 202, sent, {"Content-Type": "application/json"})[0]
         )

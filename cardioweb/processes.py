@@ -12,6 +12,8 @@ from django.core.handlers.wsgi import WSGIHandler
 from cardioweb import celery_app
 
 THREADS = 4
+# On a busy machine forms go first, or pages that poll for a result would starve the worker that makes it.
+NICENESS = {"forms": 0, "web": 5, "scans": 10}
 
 
 def web_server(listener: socket.socket, workers: int) -> None:
@@ -19,6 +21,8 @@ def web_server(listener: socket.socket, workers: int) -> None:
     from gunicorn.glogging import Logger
 
     from cardioweb.wsgi import application
+
+    os.nice(NICENESS["web"])
 
     class OurLogs(Logger):
         def setup(self, cfg: Any) -> None:
@@ -52,6 +56,7 @@ def worker(queue: str, listener: socket.socket | None) -> None:
 
     if listener:
         listener.close()
+    os.nice(NICENESS[queue])
     signal.signal(signal.SIGTERM, lambda *_: setattr(state, "should_stop", 0))  # after the job in hand
     os.environ["CELERY_SKIP_CHECKS"] = "1"  # `serve` has run them
     name = f"{queue}.{os.getpid()}@{socket.gethostname()}"

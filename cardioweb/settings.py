@@ -89,8 +89,13 @@ TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
         "DIRS": [BASE_DIR / "templates"],
-        "APP_DIRS": True,
         "OPTIONS": {
+            "loaders": [
+                (
+                    "cardioweb.templating.Loader",
+                    [f"django.template.loaders.{name}.Loader" for name in ("filesystem", "app_directories")],
+                )
+            ],
             "builtins": [
                 "django.templatetags.i18n",
                 "django.templatetags.static",
@@ -137,8 +142,10 @@ if _server := env.parsed("DATABASE_URL", env.database, "like postgres://user:pas
         "keepalives_interval": 5,
         "tcp_user_timeout": 30_000,
     }
+    _prepared = {"server_side_binding": True, "prepare_threshold": 5}  # planning takes longer than running
     DATABASES = {
-        "default": _server | {"CONN_HEALTH_CHECKS": True, "OPTIONS": _timeouts | _server.get("OPTIONS", {})}
+        "default": _server
+        | {"CONN_HEALTH_CHECKS": True, "OPTIONS": _timeouts | _prepared | _server.get("OPTIONS", {})}
     }
 else:
     DATABASES = {
@@ -194,7 +201,8 @@ CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 # Accounts
 
 AUTH_USER_MODEL = "accounts.User"
-AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
+AUTHENTICATION_BACKENDS = ["accounts.sessions.Backend"]
+SESSION_ENGINE = "accounts.sessions"
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
     for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")

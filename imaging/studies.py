@@ -22,7 +22,7 @@ from ml.dicom.intake import read_upload
 from ml.dicom.volumes import Exam
 from ml.refusal import Refusal
 from predictions import file_store, jobs, scratch
-from predictions.models import Record, State, priorities
+from predictions.models import Record, State
 
 MAX_EXAMS = 30
 
@@ -110,7 +110,6 @@ def _take_in(record: Record, upload: Upload, folder: Path, progress: Progress) -
 
 def _swap(record: Record, upload: Upload, exams: dict[UUID, Exam | Refusal], studies: list[Study]) -> None:
     """The raw upload goes in the transaction that keeps its exams, so only one attempt can do it."""
-    priorities.lock([record.patient_id])
     if not Upload.objects.filter(pk=upload.pk).delete()[0]:
         raise Overtaken
     for record_id, exam in exams.items():

@@ -16,7 +16,6 @@ from imaging.unsorted import Unsorted
 from ml.dicom.limits import MAX_FILES, MAX_UPLOAD_BYTES
 from predictions import file_store
 from predictions.history import add_record
-from predictions.models import priorities
 
 GB = 1024**3
 UPLOADS_PER_HOUR = 30
@@ -56,7 +55,7 @@ def start(patient: User, sender: User, file_sizes: list[int], upload_id: UUID | 
     if not size:
         raise Declined(_("That is empty. Choose the whole folder or zip that the hospital gave you."), 400)
     with turn_with(patient.pk, sender.pk):  # or uploads that start together would each see room
-        if reached_hourly_limit(sender.upload_starts.all(), UPLOADS_PER_HOUR):
+        if reached_hourly_limit(sender.upload_starts, UPLOADS_PER_HOUR):
             message = _("You can start %(hourly)s uploads in an hour. Please try again later.")
             raise Declined(message % limits(), 429)
         if _bytes_held(patient) + size > settings.SCAN_QUOTA_GB * GB:
@@ -91,7 +90,6 @@ def receive(upload: Upload, index: int, data: bytes) -> None:
 def finish(upload: Upload, sender: User) -> None:
     """Put it into the patient's history, once, and queue its job."""
     with turn_with(upload.patient_id):
-        priorities.lock([upload.patient_id])
         row = Upload.objects.filter(pk=upload.pk)
         if not row.filter(sender=sender).update(sender=None):
             return

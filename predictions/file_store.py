@@ -78,9 +78,7 @@ def write(file: str, content: IO[bytes]) -> str:
 
 def read(file: str) -> IO[bytes]:
     with _reaching(FileNotFoundError):
-        opened = default_storage.open(file)
-        opened.seek(0)  # S3 downloads on first use, and that may fail too
-        return opened
+        return default_storage.open(file)
 
 
 def exists(file: str) -> bool:

@@ -49,7 +49,7 @@ def add_once(
     **fields: Any,
 ) -> uuid.UUID:
     """Add what a form sent. The same content under the same token is one record, unless since corrected."""
-    if reached_hourly_limit(patient.records.all(), ENTRIES_AN_HOUR):
+    if reached_hourly_limit(patient.records, ENTRIES_AN_HOUR):
         raise TooManyEntries
 
     def save(record_id: uuid.UUID) -> uuid.UUID:

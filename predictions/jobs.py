@@ -5,17 +5,19 @@ Every change of state is a conditional UPDATE, so whoever loses a race changes n
 
 import logging
 import time
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
+from functools import cache
 from typing import Any
+from uuid import UUID
 
 from celery import current_app
 from django.db import OperationalError, close_old_connections, connection, transaction
-from django.db.models import F, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext_noop
 
-from accounts import redaction
+from accounts import prepared, redaction
 from ml.model_folder import ModelUnavailable
 from ml.refusal import Refusal
 from predictions import tallies
@@ -83,7 +85,7 @@ def follow_with(job: Job) -> None:
 
 def keep_claims_alive() -> None:
     for job in list(worker.in_progress):
-        _held(job).update(touched_at=timezone.now())
+        _change(job, touched_at=timezone.now())
 
 
 def sweep(queue: str) -> None:
@@ -158,23 +160,36 @@ def _send(job: Job) -> bool:
 
 
 def _claim(model: type[Job], job_id: str) -> Job | None:
-    now = timezone.now()
-    row = model.objects.filter(pk=job_id)
-    claimed = row.filter(state=State.QUEUED).update(
-        state=State.RUNNING, attempts=F("attempts") + 1, progress=0, started_at=now, touched_at=now
-    )
-    return row.filter(started_at=now).first() if claimed else None
+    job, now = _finder(model)(UUID(str(job_id))), timezone.now()
+    if not job or job.state != State.QUEUED:
+        return None
+    unchanged = {"id": job.pk, "state": State.QUEUED, "attempts": job.attempts}
+    claim = {
+        "state": State.RUNNING,
+        "attempts": job.attempts + 1,
+        "progress": 0,
+        "started_at": now,
+        "touched_at": now,
+    }
+    vars(job).update(claim)
+    return job if prepared.update(model, unchanged, **claim) else None
 
 
-def _held(job: Job) -> QuerySet[Any]:
-    """The row, for as long as this attempt's claim stands."""
-    return type(job).objects.filter(pk=job.pk, state=State.RUNNING, started_at=job.started_at)
+@cache
+def _finder(model: type[Job]) -> Callable[[UUID], Job | None]:
+    return prepared.first_of(lambda job_id: model.objects.filter(pk=job_id))
+
+
+def _change(job: Job, **fields: Any) -> bool:
+    """For as long as this attempt's claim stands."""
+    held = {"id": job.pk, "state": State.RUNNING, "started_at": job.started_at}
+    return prepared.update(type(job), held, **fields)
 
 
 def _finish(job: Job, state: State, **fields: Any) -> bool:
     fields |= {"state": state, "finished_at": timezone.now()}
-    with transaction.atomic():
-        if not _held(job).update(**fields):
+    with job.changing():
+        if not _change(job, **fields):
             return False
         vars(job).update(fields)
         job.ended()
@@ -191,7 +206,7 @@ def _give_back(job: Job, error: str) -> bool:
 
 def _requeue(job: Job, error: str, **fields: Any) -> bool:
     job.state = State.QUEUED
-    return bool(_held(job).update(state=State.QUEUED, error=error, touched_at=timezone.now(), **fields))
+    return _change(job, state=State.QUEUED, error=error, touched_at=timezone.now(), **fields)
 
 
 def _report(job: Job, seconds: float) -> None:

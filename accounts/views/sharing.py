@@ -77,7 +77,7 @@ def invite(request: HttpRequest) -> HttpResponse:
     """Does exactly the same whether or not the address has an account."""
     clinician = clinician_of(request)
     form = InvitationForm(request.POST or None)
-    if form.is_valid() and reached_hourly_limit(clinician.invitations.all(), INVITATIONS_AN_HOUR):
+    if form.is_valid() and reached_hourly_limit(clinician.invitations, INVITATIONS_AN_HOUR):
         form.add_error(None, _("That is too many invitations in one hour. Try again later."))
     if not form.is_valid():
         return render(request, "accounts/invite.html", {"form": form})

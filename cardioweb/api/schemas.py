@@ -111,7 +111,7 @@ class Entry(BaseModel):
             "answers": stored and {name: _as_submitted(value) for name, value in stored.items()},
             # A refused check has no numbers, but may still carry an urgent step.
             "result": record.handler.published(record) or None if has_ended else None,
-            "reviews": list(record.reviews.all()),
+            "reviews": record.all_reviews(),
         }
 
 

@@ -1,9 +1,10 @@
 import uuid
+from contextlib import AbstractContextManager
 from datetime import datetime, timedelta
 from typing import Any
 
 from django.apps import apps
-from django.db import models
+from django.db import models, transaction
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
@@ -61,6 +62,10 @@ class Job(models.Model):
     def compute(self) -> dict[str, Any]:
         """The fields to write when done. Runs outside any transaction, and may run more than once."""
         raise NotImplementedError
+
+    def changing(self) -> AbstractContextManager[Any]:
+        """The transaction in which it ends."""
+        return transaction.atomic()
 
     def ended(self) -> None:
         """Called in the transaction that saves the final state."""

@@ -5,11 +5,11 @@ from contextlib import contextmanager
 from typing import Any
 from uuid import UUID
 
-from django.db import connection, transaction
+from django.db import connection
 from django.db.models.signals import post_save, pre_delete
 from django.dispatch import receiver
 
-from accounts.models import Share, User
+from accounts.models import Share, User, turn_with
 
 # A priority is the band counted from 1, or 0 for none, plus this where a result awaits review.
 AWAITING = 10
@@ -32,17 +32,11 @@ WHERE patient_id = %s
 
 
 @contextmanager
-def kept(patients: Any) -> Iterator[list[UUID]]:
+def kept(*patients: UUID) -> Iterator[set[UUID]]:
     """Change these patients' records within it."""
-    with transaction.atomic(savepoint=False):
-        locked = lock(patients)
-        yield locked
-        update(locked)
-
-
-def lock(patients: Any) -> list[UUID]:
-    """By ids, or a query for them. Take it before any other row of theirs, or two writers may deadlock."""
-    return list(User.objects.locked().filter(pk__in=patients).values_list("pk", flat=True))
+    with turn_with(*patients):
+        yield set(patients)
+        update(set(patients))
 
 
 def update(patients: Iterable[UUID]) -> None:
@@ -60,4 +54,5 @@ def _start(instance: Share, raw: bool, **kwargs: Any) -> None:
 
 @receiver(pre_delete, sender=User)
 def _lock_before_erasing(instance: User, **kwargs: Any) -> None:
-    lock([instance.pk])
+    with turn_with(instance.pk):  # held to the end of the deletion's own transaction
+        pass

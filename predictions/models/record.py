@@ -1,3 +1,4 @@
+from contextlib import AbstractContextManager
 from typing import Any
 from uuid import UUID
 
@@ -5,21 +6,15 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
-from accounts.models import Share, User
+from accounts.models import User
 from ml.band import Band
 from predictions import file_store, kinds
 from predictions.models import priorities
 from predictions.models.fields import ExactJSONField
-from predictions.models.job import Job, State
+from predictions.models.job import Job, Queue, State
 
 
 class RecordQuerySet(models.QuerySet["Record"]):
-    def visible_to(self, user: User) -> "RecordQuerySet":
-        if not user.is_clinician:
-            return self.filter(patient=user)
-        shared = Share.objects.with_clinician(user).filter(patient=models.OuterRef("patient"))
-        return self.filter(models.Q(patient=user) | models.Exists(shared))
-
     def history_of(self, patient: User | UUID) -> "RecordQuerySet":
         """Newest first, without entries that have been corrected."""
         return self.filter(patient=patient, corrected_by=None).order_by("-occurred_at", "-created_at")
@@ -34,19 +29,16 @@ class RecordQuerySet(models.QuerySet["Record"]):
             "touched_at",
             "started_at",
             "finished_at",
-            "reviewed_at",
         )
 
     def update(self, **fields: Any) -> int:
-        sources = priorities.SOURCES & fields.keys()
-        # Only a waiting job is claimed, and it stays pending.
-        if not sources or (sources == {"state"} and fields["state"] == State.RUNNING):
+        if not priorities.SOURCES & fields.keys():
             return super().update(**fields)
-        with priorities.kept(self.values("patient")) as patients:
+        with priorities.kept(*self.values_list("patient", flat=True)) as patients:
             return models.QuerySet.update(self.filter(patient__in=patients), **fields)
 
     def delete(self) -> tuple[int, dict[str, int]]:
-        with priorities.kept(self.values("patient")) as patients:
+        with priorities.kept(*self.values_list("patient", flat=True)) as patients:
             return models.QuerySet.delete(self.filter(patient__in=patients))
 
     delete.queryset_only = True  # type: ignore[attr-defined]
@@ -103,14 +95,14 @@ class Record(Job):
         return f"{self.kind} {self.pk}"
 
     def save(self, **options: Any) -> None:
-        with priorities.kept([self.patient_id]):
+        with self.changing():
             super().save(**options)
 
     def get_absolute_url(self) -> str:
         return reverse("record", args=[self.pk])
 
     def delete(self, *arguments: Any, **options: Any) -> tuple[int, dict[str, int]]:
-        with priorities.kept([self.patient_id]):
+        with self.changing():
             return super().delete(*arguments, **options)
 
     @property
@@ -124,6 +116,13 @@ class Record(Job):
     @property
     def sort(self) -> str:
         return self.kind
+
+    def all_reviews(self) -> list[Any]:
+        """A form shows that it has none without a query. A scan can await review again after one."""
+        return [] if self.handler.queue == Queue.FORMS and not self.reviewed_at else list(self.reviews.all())
+
+    def changing(self) -> AbstractContextManager[Any]:
+        return priorities.kept(self.patient_id)
 
     def compute(self) -> dict[str, Any]:
         return self.handler.compute(self).as_fields()

@@ -10,6 +10,7 @@ from accounts.models import User
 from ml.files.scoring import write_scored
 from ml.files.table import Batch, Table
 from predictions import file_store, scratch
+from predictions.models.fields import ExactJSONField
 from predictions.models.job import Job
 from predictions.spreadsheets.choices import TASKS
 
@@ -26,7 +27,7 @@ class Spreadsheet(Job):
     task = models.CharField(max_length=10)
     source = models.CharField(max_length=200, blank=True, help_text="Empty once the job has ended.")
     scored = models.CharField(max_length=200, blank=True)
-    summary = models.JSONField(default=dict)
+    summary = ExactJSONField(default=dict)
 
     objects = models.Manager["Spreadsheet"]()
 

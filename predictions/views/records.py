@@ -60,10 +60,9 @@ def review(request: HttpRequest, record_id: UUID) -> HttpResponse:
 
 def page_context(request: HttpRequest, record: Record) -> dict[str, Any]:
     is_own = record.patient_id == request.user.pk
-    may_have_reviews = record.reviewed_at or record.handler.awaits_marking(record)
     return record.handler.context(request, record) | {
         "record": record,
         "is_own": is_own,
-        "reviews": list(record.reviews.all()) if may_have_reviews else [],
+        "reviews": record.all_reviews(),
         "form": None if is_own else ReviewForm(record),
     }

@@ -131,5 +131,5 @@ def test_writers_take_turns(transactional_db, patient, clinician, make_user):
     assert_true()
     race(lambda: review(three), lambda: patient.shares.create(clinician=another))
     assert_true()
-    race(lambda: priorities.lock([patient.pk]), patient.delete, lambda: Record.objects.update(band=0))
+    race(lambda: Record.objects.update(band=1), patient.delete, lambda: Record.objects.update(band=0))
     assert not Record.objects.exists()

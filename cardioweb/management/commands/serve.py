@@ -67,6 +67,7 @@ class Command(BaseCommand):
                 f"CardioWeb is ready at {settings.SITE_URL or f'http://{host}:{listener.getsockname()[1]}'}/"
             )
         gc.freeze()  # what is loaded lives for ever, and a collection would unshare its memory
+        gc.set_threshold(20_000)  # a request makes thousands of objects, nearly all freed without it
         started = timezone.now()
         try:
             while not stopping.is_set():
