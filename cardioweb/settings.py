@@ -168,7 +168,7 @@ CACHES: dict[str, dict[str, Any]]
 if REDIS_URL:
     _redis_timeouts = {"socket_connect_timeout": 1, "socket_timeout": 5}
     CELERY_BROKER_URL = REDIS_URL
-    CELERY_BROKER_TRANSPORT_OPTIONS = _redis_timeouts | {"max_retries": 0}
+    CELERY_BROKER_TRANSPORT_OPTIONS = _redis_timeouts | {"max_retries": 0, "ack_emulation": False}
     CACHES = {
         "default": {
             "BACKEND": "django.core.cache.backends.redis.RedisCache",

@@ -1,10 +1,10 @@
 import uuid
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, nullcontext
 from datetime import datetime, timedelta
 from typing import Any
 
 from django.apps import apps
-from django.db import models, transaction
+from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
@@ -64,11 +64,11 @@ class Job(models.Model):
         raise NotImplementedError
 
     def changing(self) -> AbstractContextManager[Any]:
-        """The transaction in which it ends."""
-        return transaction.atomic()
+        """The transaction in which it ends, for a job whose `ended` writes."""
+        return nullcontext()
 
     def ended(self) -> None:
-        """Called in the transaction that saves the final state."""
+        """Called within `changing`, once the final state is saved."""
 
     def discard(self) -> None:
         """Called when the row was deleted while `compute` ran."""

@@ -1,9 +1,10 @@
 import io
 import shutil
+from contextlib import AbstractContextManager
 from datetime import timedelta
 from typing import IO, Any
 
-from django.db import models
+from django.db import models, transaction
 from django.utils import timezone
 
 from accounts.models import User
@@ -57,6 +58,9 @@ class Spreadsheet(Job):
             write_scored(table, task, text, tally)
             text.flush()
             return {"scored": self.store(out), "summary": summary | {"other_columns": table.other_columns}}
+
+    def changing(self) -> AbstractContextManager[Any]:
+        return transaction.atomic()
 
     def ended(self) -> None:
         Spreadsheet.objects.filter(pk=self.pk).update(source="")
