@@ -1,5 +1,6 @@
 """Every page, in every role, on a crowded site: python -m benchmarks.pages"""
 
+import argparse
 import functools
 import random
 import statistics
@@ -7,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import httpx
 
-from benchmarks.scratch_site import client, parser, scratch_site, signed_in
+from benchmarks.scratch_site import client, scratch_site, signed_in
 from benchmarks.site import Site
 from benchmarks.timing import report, seconds
 
@@ -55,7 +56,7 @@ def time_downloads(site: Site, crowd: "Crowd") -> None:
 
 
 def main() -> None:
-    arguments = parser(__doc__)
+    arguments = argparse.ArgumentParser(description=__doc__)
     arguments.add_argument(
         "--results",
         type=int,
@@ -65,7 +66,7 @@ def main() -> None:
     )
     arguments.add_argument("--rounds", type=int, default=25)
     options = arguments.parse_args()
-    with scratch_site(deployed=options.deployed) as site:
+    with scratch_site() as site:
         from benchmarks.crowd import Crowd
 
         crowd = Crowd(random.Random(), DIFFERENT_CHECKS)

@@ -56,15 +56,19 @@ def through_the_site(site: Site, data: bytes) -> dict[str, float]:
         return _by_page(client, data)
 
 
-def _by_page(client: httpx.Client, data: bytes) -> dict[str, float]:
+def result_page(client: httpx.Client, record: str) -> str:
     def finished() -> str | None:
         response = client.get(f"{record}status/").raise_for_status()
         return response.text if "HX-Retarget" in response.headers else None
 
+    return wait_for(finished, "the result")
+
+
+def _by_page(client: httpx.Client, data: bytes) -> dict[str, float]:
     started = time.perf_counter()
     record = upload(client, data)
     sent = time.perf_counter()
-    if 'data-state="done"' not in wait_for(finished, "the scan's result"):
+    if 'data-state="done"' not in result_page(client, record):
         raise RuntimeError("The scan gave no result.")
     done = time.perf_counter()
     images = client.get(f"{record}images/").raise_for_status().content

@@ -1,10 +1,9 @@
 """A benchmark's site, on either set-up, which this process can also reach through Django."""
 
-import argparse
 import os
 import tempfile
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -12,23 +11,13 @@ import django
 import httpx
 from django.test import Client
 
-from benchmarks.services import Services
 from benchmarks.site import Site
 
 
-def parser(description: str | None) -> argparse.ArgumentParser:
-    arguments = argparse.ArgumentParser(description=description)
-    arguments.add_argument("--deployed", action="store_true", help="on PostgreSQL, Redis and S3")
-    return arguments
-
-
 @contextmanager
-def scratch_site(*, deployed: bool) -> Iterator[Site]:
+def scratch_site() -> Iterator[Site]:
     """Models can be imported once it has started."""
-    with ExitStack() as started:
-        folder = Path(started.enter_context(tempfile.TemporaryDirectory()))
-        settings: dict[str, Any] = started.enter_context(Services()).settings if deployed else {}
-        site = started.enter_context(Site(folder, EMAIL_URL="dummymail://", **settings))
+    with tempfile.TemporaryDirectory() as folder, Site(Path(folder), EMAIL_URL="dummymail://") as site:
         os.environ.clear()
         os.environ.update(site.env, DJANGO_SETTINGS_MODULE="cardioweb.settings")
         django.setup()

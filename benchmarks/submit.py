@@ -1,5 +1,6 @@
 """From sending a form to seeing its result, through the pages and the API: python -m benchmarks.submit"""
 
+import argparse
 import random
 import time
 from collections.abc import Callable, Iterator
@@ -8,7 +9,7 @@ from typing import Any
 import httpx
 
 from benchmarks.people import WORKUP, for_the_api, invent
-from benchmarks.scratch_site import parser, scratch_site, signed_in
+from benchmarks.scratch_site import scratch_site, signed_in
 from benchmarks.timing import report
 
 POLL_SECONDS = 0.005
@@ -52,10 +53,10 @@ def measure(journey: Callable[[], Iterator[None]], times: int, *stages: str) -> 
 
 
 def main() -> None:
-    arguments = parser(__doc__)
+    arguments = argparse.ArgumentParser(description=__doc__)
     arguments.add_argument("--times", type=int, default=100)
     options = arguments.parse_args()
-    with scratch_site(deployed=options.deployed) as site:
+    with scratch_site() as site:
         from accounts.models import User
 
         patient = User.objects.create_user("patient@example.org")
