@@ -25,6 +25,12 @@ class UserManager(BaseUserManager["User"]):
     def create_superuser(self, email: str, password: str | None = None, **fields: Any) -> "User":
         return self.create_user(email, password, is_staff=True, is_superuser=True, **fields)
 
+    def get(self, *conditions: Any, **lookups: Any) -> "User":
+        """Django finds each request's user in this way."""
+        by_id_alone = type(self) is UserManager and not conditions and lookups.keys() == {"pk"}
+        found = by_id_alone and isinstance(lookups["pk"], uuid.UUID) and _with_id(lookups["pk"])
+        return found or super().get(*conditions, **lookups)
+
     def get_by_natural_key(self, username: str | None) -> "User":
         return self.get(email=(username or "").lower())
 
@@ -90,6 +96,11 @@ def turn_with(*user_ids: uuid.UUID) -> Iterator[None]:
             for user_id in sorted(set(user_ids)):
                 _lock(user_id)
         yield
+
+
+@prepared.first_of
+def _with_id(user_id: uuid.UUID) -> models.QuerySet[User]:
+    return User.objects.filter(pk=user_id)
 
 
 @prepared.first_of

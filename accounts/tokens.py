@@ -7,7 +7,6 @@ from django.utils import timezone
 from accounts import prepared
 from accounts.middleware import lacks_two_factor
 from accounts.models import Token, User
-from accounts.sessions import Backend
 
 
 def issue(user: User, name: str) -> str:
@@ -19,8 +18,10 @@ def issue(user: User, name: str) -> str:
 
 def user_with(secret: str) -> User | None:
     token = _token(_digest(secret))
-    user = token and Backend().get_user(token.user_id)
-    if not (token and user) or lacks_two_factor(user):
+    if not token:
+        return None
+    user = User.objects.get(pk=token.user_id)
+    if not user.is_active or lacks_two_factor(user):
         return None
     if token.last_used_on != (today := timezone.localdate()):
         Token.objects.filter(pk=token.pk).update(last_used_on=today)

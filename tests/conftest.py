@@ -24,6 +24,11 @@ SAME_WHEN_DEPLOYED = ["ml", "test_package.py", "faults/test_nothing_is_lost.py"]
 collect_ignore = SAME_WHEN_DEPLOYED if SHARED_VARIABLE in os.environ else []
 
 
+def pytest_collection_modifyitems(items):
+    """The files with the longest tests go first, so that no core is left to finish one alone."""
+    items.sort(key=lambda item: not item.path.name.endswith(("trial.py", "package.py", "journeys.py")))
+
+
 @pytest.fixture(scope="session")
 def shared():
     """The folder of real data beside the checkout."""

@@ -23,14 +23,15 @@ def test_the_wheel_and_a_git_url_each_serve_a_prediction(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.delenv("PYTHONPATH", raising=False)
     venv.create(tmp_path / "env")
-    pip = (sys.executable, "-m", "pip", "--python", tmp_path / "env/bin/python")
+    monkeypatch.setenv("VIRTUAL_ENV", str(tmp_path / "env"))
+    pip = (sys.executable, "-m", "uv", "pip")  # which is a minute quicker
     run(sys.executable, "-m", "pip", "wheel", "--quiet", "--no-deps", "--wheel-dir", tmp_path, ROOT)
     (wheel,) = tmp_path.glob("*.whl")
-    run(*pip, "install", "--quiet", "--no-compile", "--constraint", ROOT / "requirements.txt", wheel)
+    run(*pip, "install", "--quiet", "--constraint", ROOT / "requirements.txt", wheel)
     assert "torch" not in run(*pip, "list")
     assert_serves(tmp_path / "from-wheel")
 
-    run(*pip, "uninstall", "--quiet", "--yes", "cardioweb")
+    run(*pip, "uninstall", "--quiet", "cardioweb")
     run(*pip, "install", "--quiet", "--no-deps", f"git+{ROOT.as_uri()}")
     assert_serves(tmp_path / "from-git")
 
