@@ -23,7 +23,7 @@ def test_the_wheel_and_a_git_url_each_serve_a_prediction(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.delenv("PYTHONPATH", raising=False)
     venv.create(tmp_path / "env")
-    monkeypatch.setenv("VIRTUAL_ENV", str(tmp_path / "env"))
+    monkeypatch.setenv("UV_PYTHON", str(tmp_path / "env/bin/python"))
     pip = (sys.executable, "-m", "uv", "pip")  # which is a minute quicker
     run(sys.executable, "-m", "pip", "wheel", "--quiet", "--no-deps", "--wheel-dir", tmp_path, ROOT)
     (wheel,) = tmp_path.glob("*.whl")
