@@ -4,55 +4,15 @@ from allauth.account.admin import EmailAddress
 from allauth.mfa.admin import Authenticator
 from django import forms
 from django.contrib import admin, messages
-from django.contrib.admin.helpers import ACTION_CHECKBOX_NAME
-from django.core.exceptions import BadRequest
-from django.db.models import Q, QuerySet
-from django.http import HttpRequest, HttpResponse
-from django.utils.html import format_html
-from django.utils.safestring import SafeString
+from django.db.models import QuerySet
+from django.http import HttpRequest
 
+from accounts.admin_lists import LongList, ReadOnly
 from accounts.models import AccessEntry, Share, User
 
 # An admin who could set someone's address or second factor could read their record without a trace.
 admin.site.unregister([EmailAddress, Authenticator])
 admin.site.enable_nav_sidebar = False  # the lists need the width
-
-
-class ReadOnly:
-    def has_add_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return False
-
-    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return False
-
-    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return False
-
-
-class LongList(admin.ModelAdmin):
-    """For a table that grows with the site. A search for an account's whole address needs no scan."""
-
-    list_per_page = 15
-    show_full_result_count = False
-    show_facets = admin.ShowFacets.NEVER
-    people: tuple[str, ...]  # the fields in which a row names an account
-
-    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
-        if "%00" in request.GET.urlencode():  # a filter's value goes straight to the database
-            raise BadRequest
-        return super().changelist_view(request, extra_context)
-
-    def action_checkbox(self, obj: Any) -> SafeString:
-        """Django's own goes through three templates for each row."""
-        box = '<input type="checkbox" name="{}" value="{}" class="action-select" aria-label="Select {}">'
-        return format_html(box, ACTION_CHECKBOX_NAME, obj.pk, obj)
-
-    def get_search_results(
-        self, request: HttpRequest, queryset: QuerySet[Any], search_term: str
-    ) -> tuple[QuerySet[Any], bool]:
-        if search_term and (user := User.objects.filter(email=search_term.strip().lower()).first()):
-            return queryset.filter(Q(**dict.fromkeys(self.people, user.pk), _connector=Q.OR)), False
-        return super().get_search_results(request, queryset, search_term)
 
 
 class UserForm(forms.ModelForm):
@@ -67,7 +27,7 @@ class UserAdmin(LongList):
     form = UserForm
     list_display = ("email", "name", "standing", "date_joined")
     list_filter = ("is_clinician", "is_staff", "is_active", "is_example")
-    search_fields = ("email", "name")
+    search_fields = ("words__contains",)
     people = ("pk",)
     ordering = ("-date_joined",)
     actions = ("approve_clinicians", "withdraw_approval", "turn_off_two_factor")
@@ -133,7 +93,7 @@ class ShareAdmin(ReadOnly, LongList):
     """An admin can end a link, but only a patient can make one."""
 
     list_display = ("patient", "clinician", "created_at")
-    search_fields = ("patient__email", "clinician__email", "clinician__name")
+    search_fields = ("patient_words__contains", "clinician__words__contains")
     people = ("patient", "clinician")
     ordering = ("-pk",)
 
@@ -145,7 +105,7 @@ class ShareAdmin(ReadOnly, LongList):
 class AccessEntryAdmin(ReadOnly, LongList):
     list_display = ("at", "patient", "actor_name", "role", "action")
     list_filter = ("as_admin", "action")
-    search_fields = ("patient__email", "actor__email", "actor_name")
+    search_fields = ("patient__words__contains", "actor__words__contains", "actor_name")
     people = ("patient", "actor")
 
     def role(self, entry: AccessEntry) -> str:

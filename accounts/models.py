@@ -57,6 +57,7 @@ class User(AbstractBaseUser, PermissionsMixin):
     is_example = models.BooleanField(_("invented example"), default=False, editable=False)
     date_joined = models.DateTimeField(default=timezone.now, editable=False)
     consented_at = models.DateTimeField(null=True, editable=False)
+    words = models.TextField(default="", editable=False)  # derived, for searches
 
     objects: ClassVar[UserManager] = UserManager()
 
@@ -73,13 +74,16 @@ class User(AbstractBaseUser, PermissionsMixin):
 
     def save(self, **kwargs: Any) -> None:
         self.email = self.email.lower()  # allauth looks addresses up in lower case
+        self.words = search_words(self.name, self.email)
         may_rename = not self._state.adding and {"name", "email"} & set(
             kwargs.get("update_fields") or ["name"]
         )
         with transaction.atomic(savepoint=False):
             super().save(**kwargs)
             if may_rename:
-                self.shares.update(patient_words=_words_of(self.pk))
+                self.words = _words_of(self.pk)  # the field that was not saved may have changed meanwhile
+                User.objects.filter(pk=self.pk).update(words=self.words)
+                self.shares.update(patient_words=self.words)
 
     def delete(self, *arguments: Any, **options: Any) -> tuple[int, dict[str, int]]:
         with transaction.atomic():
@@ -108,9 +112,13 @@ def _lock(user_id: uuid.UUID) -> models.QuerySet[User]:
     return User.objects.locked().filter(pk=user_id).only("pk")
 
 
+def search_words(name: str, email: str) -> str:
+    """In one case, because SQLite ignores the case of English letters only, and PostgreSQL does so slowly."""
+    return f"{name} {email}".casefold()
+
+
 def _words_of(user_id: uuid.UUID) -> str:
-    """In one case, because SQLite ignores the case of English letters only."""
-    return " ".join(User.objects.locked().values_list("name", "email").get(pk=user_id)).casefold()
+    return search_words(*User.objects.locked().values_list("name", "email").get(pk=user_id))
 
 
 class ShareQuerySet(models.QuerySet["Share"]):

@@ -10,7 +10,7 @@ from typing import Any
 from django.db import connection, transaction
 from django.utils import timezone
 
-from accounts.models import AccessEntry, Action, Share, User
+from accounts.models import AccessEntry, Action, Share, User, search_words
 from benchmarks.people import WORKUP, invent
 from benchmarks.site import PASSWORD
 from benchmarks.timing import wait_for
@@ -87,17 +87,14 @@ class Crowd:
     def _add_people(self, patients: int) -> None:
         numbers = range(self.clinician.patient_shares.count(), patients)
         added = User.objects.bulk_create(
-            User(email=f"{number}@example.org", name=f"{self.chance.choice(GIVEN_NAMES)} Patient {number}")
+            _person(f"{self.chance.choice(GIVEN_NAMES)} Patient {number}", f"{number}@example.org")
             for number in numbers
         )
         Share.objects.bulk_create(
-            Share(
-                patient=each, clinician=self.clinician, patient_words=f"{each.name} {each.email}".casefold()
-            )
-            for each in added
+            Share(patient=each, clinician=self.clinician, patient_words=each.words) for each in added
         )
         User.objects.bulk_create(
-            User(email=f"doctor{number}@example.org", name=f"Dr {number}", is_clinician=True)
+            _person(f"Dr {number}", f"doctor{number}@example.org", is_clinician=True)
             for number in numbers[::PATIENTS_A_CLINICIAN]
         )
 
@@ -137,6 +134,10 @@ class Crowd:
             )
             for copy in copies
         )
+
+
+def _person(name: str, email: str, **fields: Any) -> User:
+    return User(name=name, email=email, words=search_words(name, email), **fields)
 
 
 def _rest() -> None:

@@ -7,7 +7,7 @@ from django.db.models import Count, QuerySet
 from django.http import HttpRequest
 from django.template.defaultfilters import filesizeformat
 
-from accounts.admin import LongList
+from accounts.admin_lists import LongList
 from imaging.models import Study, Upload
 
 

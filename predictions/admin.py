@@ -12,7 +12,7 @@ from django.utils.html import format_html
 from pydantic_core import to_json
 
 from accounts.access import log_access, user_of
-from accounts.admin import LongList, ReadOnly
+from accounts.admin_lists import LongList, ReadOnly
 from accounts.models import Action
 from ml import model_folder
 from predictions import jobs, kinds
@@ -47,6 +47,7 @@ class RecordAdmin(ReadOnly, LongList):
     search_help_text = "A patient's whole email address."
     ordering = ("-created_at",)
     actions = ("retry",)
+    preserve_filters = False  # nothing is saved here, and it resolves a URL for each row
     view_on_site = False  # the site's own page is closed to admins
     inlines = (ReviewInline,)
     fieldsets = (

@@ -1,8 +1,11 @@
 import io
+from importlib import import_module
 
 import pytest
+from django.apps import apps
 from django.core.management import CommandError, call_command
 
+from accounts import admin_lists
 from accounts.models import User
 from predictions.models import Record, State
 from tests.pages import text_of
@@ -85,3 +88,38 @@ def test_demo_makes_all_three_roles_with_real_results_and_can_run_again(client, 
     settings.DEPLOYED = True
     with pytest.raises(CommandError, match="deployed"):
         call_command("demo")
+
+
+def found(admin, query, path="accounts/user"):
+    return list(admin.get(f"/admin/{path}/", query).context["cl"].result_list)
+
+
+def test_a_search_ignores_the_case_of_any_letter_and_follows_a_new_name(admin, patient, clinician):
+    stale = User.objects.get(pk=patient.pk)
+    patient.email = "zola@example.org"
+    patient.save(update_fields=["email"])
+    stale.name = "Émile Straße"
+    stale.save(update_fields=["name"])
+    assert found(admin, {"q": "éMILE STRASSE ZOLA@"}) == [patient]
+    assert found(admin, {"q": "ÉMILE clinician"}, "accounts/share") == list(patient.shares.all())
+    assert found(admin, {"q": "patient"}) == []
+
+
+def test_accounts_from_before_the_search_words_are_found(admin, patient):
+    User.objects.update(words="")
+    import_module("accounts.migrations.0005_fill_search_words").fill(apps, None)
+    assert found(admin, {"q": "PATIENT"}) == [patient]
+
+
+def test_a_long_list_says_where_it_stopped_counting_and_its_pages_reach_every_row(admin, monkeypatch):
+    monkeypatch.setattr(admin_lists, "COUNTED", 20)
+    User.objects.bulk_create(User(email=f"{number}@example.org") for number in range(49))
+    first = admin.get("/admin/accounts/user/")
+    assert "20+ users" in text_of(first) and "20 users" not in text_of(first)
+    assert "All 20+ selected" in first.text
+    pages = [admin.get("/admin/accounts/user/", {"p": number}) for number in range(1, 5)]
+    assert all(f'href="?p={number}"' in page.text for number, page in enumerate(pages[:-1], 2))
+    assert len({user for page in pages for user in page.context["cl"].result_list}) == 50
+    assert "50 users" in text_of(pages[-1])
+    for number in ("-1", "x", "9" * 30):
+        assert admin.get("/admin/accounts/user/", {"p": number}).status_code in (200, 302)

@@ -1,0 +1,11 @@
+from django.db import migrations, models
+
+
+class Migration(migrations.Migration):
+    dependencies = [("accounts", "0003_admin_filters")]
+
+    operations = [
+        migrations.AddField(
+            model_name="user", name="words", field=models.TextField(default="", editable=False)
+        )
+    ]
