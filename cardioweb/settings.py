@@ -142,7 +142,7 @@ if _server := env.parsed("DATABASE_URL", env.database, "like postgres://user:pas
         "keepalives_interval": 5,
         "tcp_user_timeout": 30_000,
     }
-    _prepared = {"server_side_binding": True, "prepare_threshold": 5}  # planning takes longer than running
+    _prepared = {"server_side_binding": True, "prepare_threshold": 5}  # spares PostgreSQL the parsing
     DATABASES = {
         "default": _server
         | {"CONN_HEALTH_CHECKS": True, "OPTIONS": _timeouts | _prepared | _server.get("OPTIONS", {})}
