@@ -87,9 +87,7 @@ def _decode_or_exit(frame: tuple[str, bytes, int, int, int]) -> bytes:
 def main() -> None:
     frames, seconds = pickle.load(sys.stdin.buffer)
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))  # a core file would hold the images
-    resource.setrlimit(
-        resource.RLIMIT_CPU, (2 * seconds, 2 * seconds)
-    )  # ends a hang that outlives its parent
+    resource.setrlimit(resource.RLIMIT_CPU, (2 * seconds,) * 2)  # ends a hang that outlives its parent
     if sys.platform == "linux":  # a stream can declare any size; macOS doesn't enforce this limit
         resource.setrlimit(resource.RLIMIT_DATA, (MAX_MEMORY_BYTES, MAX_MEMORY_BYTES))
     with ThreadPoolExecutor(2) as pool:

@@ -97,9 +97,12 @@ def _identity(frame: Frame) -> tuple[object, ...]:
 
 def _preference(beats: list[Beat]) -> tuple[object, ...]:
     first = beats[0].first
-    bright_blood = (first.flip_angle or MIN_BRIGHT_BLOOD_FLIP) >= MIN_BRIGHT_BLOOD_FLIP
-    timed = beats[0].step_ms is not None
-    return not first.words & SECOND_CHOICE_WORDS, bright_blood, timed, max(beat.recency for beat in beats)
+    timed, recency = beats[0].step_ms is not None, max(beat.recency for beat in beats)
+    return not first.words & SECOND_CHOICE_WORDS, _has_bright_blood(first), timed, recency
+
+
+def _has_bright_blood(frame: Frame) -> bool:
+    return (frame.flip_angle or MIN_BRIGHT_BLOOD_FLIP) >= MIN_BRIGHT_BLOOD_FLIP
 
 
 def _stacks(frames: list[Frame]) -> list[Stack]:
@@ -133,8 +136,7 @@ def _has_stub(stack: Stack, frames: list[Frame]) -> bool:
 
 
 def _sequence(frame: Frame) -> tuple[object, ...]:
-    bright_blood = (frame.flip_angle or MIN_BRIGHT_BLOOD_FLIP) >= MIN_BRIGHT_BLOOD_FLIP
-    return frame.sequence, bright_blood, frame.words & SECOND_CHOICE_WORDS
+    return frame.sequence, _has_bright_blood(frame), frame.words & SECOND_CHOICE_WORDS
 
 
 def _grid(frame: Frame) -> tuple[object, ...]:

@@ -80,7 +80,8 @@ def _channels(waveform: Waveform, group: Tags, budget: limits.Budget) -> list[Ch
         sensitivity = number(definition.get("sensitivity"))
         values = row * ((sensitivity or 1.0) * (number(definition.get("correction")) or 1.0))
         values += number(definition.get("baseline")) or 0
-        values[row == missing] = np.nan
+        if missing is not None:
+            values[row == missing] = np.nan
         unit = definition.get("unit", [{}])[0].get("code", "") if sensitivity else ""
         channels.append(Channel(_lead(definition), unit, values))
     return channels

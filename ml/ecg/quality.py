@@ -18,9 +18,8 @@ MAX_GAP_SECONDS = 0.05
 MIN_LEAD_MV, MIN_TALLEST_MV, MAX_TALLEST_MV = 0.03, 0.25, 12
 MIN_LIKENESS, MIN_USUAL_LIKENESS = 0.5, 0.75
 MIN_SPIKINESS = 2.2  # a sine wave has 1.6, and the broadest beats of PTB-XL about 5
-MIN_REST = (
-    5.5  # the steepest slopes over the usual one: PTB-XL has 7 or more, and a quivering heart never rests
-)
+# The steepest slopes over the usual one: PTB-XL has 7 or more, and a quivering heart never rests.
+MIN_REST = 5.5
 RACING_BPM, RACING_LIKENESS = 180, 0.95
 MAX_NOISY_LIMB_LEADS = 2  # the limb lead at right angles to the heart's axis is small, and so looks noisy
 REPEAT = "Ask the clinic to look at it, and to record it again."
