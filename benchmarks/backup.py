@@ -1,7 +1,6 @@
 """`backup` and `restore` of a running site with 100,000 results: python -m benchmarks.backup [RESULTS]"""
 
 import io
-import os
 import random
 import subprocess
 import sys
@@ -10,20 +9,17 @@ import threading
 import time
 from pathlib import Path
 
-import django
 import psutil
 
 from benchmarks.people import invent
+from benchmarks.scratch_site import scratch_site
 from benchmarks.site import Site
 from benchmarks.timing import report, seconds
 
 FILES, FILE_BYTES = 500, 1024**2
 
 
-def fill(site: Site, results: int) -> None:
-    os.environ.clear()  # for the site's own
-    os.environ.update(site.env, DJANGO_SETTINGS_MODULE="cardioweb.settings")
-    django.setup()
+def fill(results: int) -> None:
     from benchmarks.crowd import Crowd
     from imaging.models import Study
     from predictions import file_store
@@ -54,8 +50,8 @@ def main(results: int) -> None:
     with tempfile.TemporaryDirectory() as name:
         folder, archive = Path(name), f"{name}/site.tar.zst"
         target = Site(folder / "restored")
-        with Site(folder) as site:
-            fill(site, results)
+        with scratch_site() as site:
+            fill(results)
             print(f"{results:,} results and {len(site.stored_files())} files")
             client, chance, waits = site.new_patient(), random.Random(0), []
             backup = threading.Thread(target=run, args=(site, "backup", archive))

@@ -11,6 +11,11 @@ from ml.inputs.catalogue import CHOICES, INPUTS
 from ml.inputs.people import People, encode
 from ml.refusal import Refusal
 
+SOURCE = (
+    "CDC/NCHS National Health and Nutrition Examination Survey 1999-2018, with linked mortality to 2019, "
+    "or a site's own cohort in that layout"
+)
+TERMS = "NHANES is in the public domain, for statistical use and not for re-identification."
 HORIZON_MONTHS = 120
 HELD_OUT_SHARE = 0.25
 NEEDED = ("seqn", "age", "sex", "followup_months", "died", "cause_of_death")

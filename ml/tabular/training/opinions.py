@@ -14,7 +14,7 @@ from ml.model_folder import ModelFolder
 from ml.refusal import Refusal
 from ml.tabular import opinions
 from ml.tabular.features import MODEL_INPUTS
-from ml.tabular.training import graphs, population, publishing
+from ml.tabular.training import graphs, nhanes, population, publishing
 from ml.tabular.training.comparison import folds, nhanes_tasks
 from ml.tabular.training.comparison.methods import METHODS, Setting
 from ml.tabular.training.comparison.metrics import Judge, Predictions
@@ -102,12 +102,11 @@ def _card(model: opinions.Opinions, validation: dict[str, Any], people: int, see
         "answers resemble, from self-reported diagnoses, and never the person's own stage of disease.",
         "inputs": list(MODEL_INPUTS),
         "training_data": {
-            "source": "CDC/NCHS National Health and Nutrition Examination Survey 1999-2018, with linked "
-            "mortality to 2019, or a site's own cohort in that layout",
+            "source": nhanes.SOURCE,
             "sampled_from_people": people,
             "seed": seed,
         },
-        "terms": "NHANES is in the public domain, for statistical use and not for re-identification.",
+        "terms": nhanes.TERMS,
         "validation": validation,
         "known_answer": {
             "input": KNOWN_PEOPLE,

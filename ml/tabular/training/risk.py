@@ -96,13 +96,12 @@ def _card(
         "and rough from age 80. It counts deaths, not heart attacks, and does not show what a treatment would do.",
         "inputs": list(MODEL_INPUTS),
         "training_data": {
-            "source": "CDC/NCHS National Health and Nutrition Examination Survey 1999-2018, with linked "
-            "mortality to 2019, or a site's own cohort in that layout",
+            "source": nhanes.SOURCE,
             "people": len(learning),
             "heart_deaths_within_ten_years": int(learning.outcome.sum()),
             "seed": seed,
         },
-        "terms": "NHANES is in the public domain, for statistical use and not for re-identification.",
+        "terms": nhanes.TERMS,
         "validation": validation.validate(model, held_out),
         "known_answer": {
             "input": KNOWN_PEOPLE,
