@@ -10,10 +10,14 @@ from django.utils.translation import gettext as _
 logger = logging.getLogger(__name__)
 
 
+class Unsent(Exception):
+    """The mail server did not take an email that someone is waiting for."""
+
+
 def notify(address: str, news: str, *, page: str = "home") -> None:
     link = settings.SITE_URL + reverse(page) if settings.DEPLOYED else ""
     body = f"{news}.\n\n{_('Sign in to CardioWeb, or register with this address, to see it.')}\n{link}\n"
     try:
         send_mail(settings.ACCOUNT_EMAIL_SUBJECT_PREFIX + news, body, None, [address])
     except OSError:  # what it announces is saved, and shows on the site regardless
-        logger.exception("An email could not be sent.")
+        logger.exception("An email could not be sent. Check EMAIL_URL.")

@@ -9,9 +9,10 @@ from allauth.mfa.adapter import get_adapter
 from allauth.mfa.models import Authenticator
 from cryptography.fernet import InvalidToken
 from django.conf import settings
-from django.core import checks
+from django.core import checks, mail
 from django.core.files.storage import default_storage
 
+from accounts.models import User
 from cardioweb import environment, services
 from imaging.models import Study
 from ml import model_folder
@@ -31,6 +32,9 @@ def check_settings(**kwargs: Any) -> list[checks.CheckMessage]:
                 f"CARDIOWEB_DISABLED_MODELS names {sorted(unknown)}. The models are {list(model_folder.installed())}."
             )
         )
+    unset = [name for name in ("AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY") if not os.environ.get(name)]
+    if settings.S3_BUCKET and len(unset) == 1:  # with neither, boto3 finds the machine's own
+        found.append(checks.Error(f"{unset[0]} is not set, though its partner is."))
     known = environment.known | {"CARDIOWEB_DISABLED_MODELS"}
     for name in sorted(os.environ.keys() - known):
         if name.startswith("CARDIOWEB_") and (meant := difflib.get_close_matches(name, known, 1, 0.85)):
@@ -67,8 +71,21 @@ def cautions(*, serves_pages: bool, is_whole: bool) -> Iterator[str]:
         yield "CARDIOWEB_S3_BUCKET is not set, so every part must have the same CARDIOWEB_DATA_DIR on a shared disk."
     if serves_pages and settings.DEPLOYED and settings.EMAIL_BACKEND.endswith("console.EmailBackend"):
         yield "EMAIL_URL is not set, so emails will only be printed here."
+    if serves_pages:
+        yield from _mail_faults()
+    if settings.DEPLOYED and User.objects.filter(is_example=True).exists():
+        yield "The example accounts, with their admin, are still here. `demo --remove` removes them."
     if serves_pages and (held := Authenticator.objects.filter(type=Authenticator.Type.TOTP).last()):
         try:
             get_adapter().decrypt(held.data["secret"])
         except InvalidToken:
             yield "CARDIOWEB_SECRET_KEY is not the key that this site had, so two-factor login will fail."
+
+
+def _mail_faults() -> Iterator[str]:
+    """No reason to stop: those who have an account can do without email."""
+    try:
+        with mail.get_connection():
+            pass
+    except OSError as error:
+        yield f"Check EMAIL_URL: the site cannot send email, so nobody can verify an address ({error})."

@@ -2,7 +2,9 @@
 
 import math
 import os
+import re
 from collections.abc import Callable
+from email.utils import parseaddr
 from typing import Any, TypeVar
 from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo
@@ -41,6 +43,11 @@ def choice(name: str, options: tuple[str, ...], default: str) -> str:
     return parsed(name, lambda value: options[options.index(value)], " or ".join(options), default)
 
 
+def count(value: str) -> int:
+    _require(value.isdecimal())
+    return int(value)
+
+
 def secret(value: str) -> str:
     _require(not value or len(value) >= 32)
     return value
@@ -64,12 +71,23 @@ def database(value: str) -> dict[str, Any]:
 def redis_address(value: str) -> str:
     address = urlsplit(value)
     _require(not value or (address.scheme in ("redis", "rediss") and address.hostname and address.port != 0))
+    _require(re.fullmatch(r"/?\d*", address.path))
     return value
 
 
 def mail_server(value: str) -> dict[str, Any]:
     _require(urlsplit(value).scheme in environ.Env.EMAIL_SCHEMES)
     return dict(environ.Env.email_url_config(value))
+
+
+def sender(value: str) -> str:
+    _require(re.fullmatch(r"\S+@\S+", parseaddr(value)[1]))
+    return value
+
+
+def bucket_name(value: str) -> str:
+    _require(re.fullmatch(r"[\w.-]*", value))
+    return value
 
 
 def time_zone(value: str) -> str:

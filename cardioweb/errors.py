@@ -8,6 +8,7 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
 
+from accounts.emails import Unsent
 from cardioweb.request_log import route_of
 from predictions.outages import is_outage
 
@@ -19,8 +20,12 @@ RETRY_SECONDS = 5
 def server_error(request: HttpRequest) -> HttpResponse:
     """It reads nothing from the database, which may be what failed."""
     logger.exception("A request failed.", extra={"facts": {"route": route_of(request)}})
-    if is_outage(sys.exception()):
-        status, headers = HTTPStatus.SERVICE_UNAVAILABLE, {"Retry-After": str(RETRY_SECONDS)}
+    status, headers = HTTPStatus.SERVICE_UNAVAILABLE, {"Retry-After": str(RETRY_SECONDS)}
+    if isinstance(sys.exception(), Unsent):
+        why = _(
+            "The site cannot send email just now. Please try again later. If you were registering, sign in then to get your link."
+        )
+    elif is_outage(sys.exception()):
         why = _("The site cannot reach its storage just now. Please try again in a moment.")
     else:
         status, headers = HTTPStatus.INTERNAL_SERVER_ERROR, {}

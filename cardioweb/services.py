@@ -31,7 +31,9 @@ def in_use(*, writing: bool = False) -> list[Service]:
     return [
         Service("database", "DATABASE_URL" if connection.vendor == "postgresql" else folder, _query),
         Service("broker", "REDIS_URL" if settings.REDIS_URL else folder, lambda: cache.get("probe")),
-        Service("files", "CARDIOWEB_S3_BUCKET" if settings.S3_BUCKET else folder, use_files),
+        Service(
+            "files", "CARDIOWEB_S3_BUCKET and the AWS_ variables" if settings.S3_BUCKET else folder, use_files
+        ),
     ]
 
 

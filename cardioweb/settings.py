@@ -26,7 +26,9 @@ DEPLOYED = bool(SITE_URL)
 REDIS_URL = env.parsed(
     "REDIS_URL", env.redis_address, "like redis://:password@host:6379/0, or rediss:// for TLS"
 )
-S3_BUCKET = env.text("CARDIOWEB_S3_BUCKET")
+S3_BUCKET = env.parsed(
+    "CARDIOWEB_S3_BUCKET", env.bucket_name, "a bucket's bare name, without s3:// or a path"
+)
 METRICS_TOKEN = env.parsed("CARDIOWEB_METRICS_TOKEN", env.secret, LONG_SECRET)
 OFFERED_SCORES = env.text("CARDIOWEB_SCORES", "prevent,score2,pce,framingham").replace(",", " ").split()
 
@@ -144,8 +146,12 @@ if _server := env.parsed("DATABASE_URL", env.database, "like postgres://user:pas
     }
     _prepared = {"server_side_binding": True, "prepare_threshold": 5}  # spares PostgreSQL the parsing
     DATABASES = {
-        "default": _server
-        | {"CONN_HEALTH_CHECKS": True, "OPTIONS": _timeouts | _prepared | _server.get("OPTIONS", {})}
+        "default": {
+            **_server,
+            "ENGINE": "cardioweb.postgres",
+            "CONN_HEALTH_CHECKS": True,
+            "OPTIONS": _timeouts | _prepared | _server.get("OPTIONS", {}),
+        }
     }
 else:
     DATABASES = {
@@ -219,6 +225,10 @@ ACCOUNT_EMAIL_VERIFICATION = "mandatory" if DEPLOYED else "none"
 ACCOUNT_EMAIL_SUBJECT_PREFIX = "[CardioWeb] "
 ACCOUNT_EMAIL_NOTIFICATIONS = True
 ACCOUNT_REAUTHENTICATION_REQUIRED = True
+ACCOUNT_REAUTHENTICATION_METHODS = {
+    "password",
+    "mfa",
+}  # whoever finds a session open may find the mail open too
 ACCOUNT_SESSION_REMEMBER = False
 MFA_ADAPTER = "accounts.adapters.MfaAdapter"
 MFA_ALLOW_UNVERIFIED_EMAIL = not DEPLOYED
@@ -231,8 +241,11 @@ vars().update(
     env.parsed("EMAIL_URL", env.mail_server, "like smtp+tls://user:password@host:587", "consolemail://")
 )
 EMAIL_TIMEOUT = 10
-DEFAULT_FROM_EMAIL = env.text(
-    "CARDIOWEB_FROM_EMAIL", f"CardioWeb <no-reply@{urlsplit(SITE_URL).hostname or 'localhost'}>"
+DEFAULT_FROM_EMAIL = env.parsed(
+    "CARDIOWEB_FROM_EMAIL",
+    env.sender,
+    "an email address, with or without a name before it",
+    f"CardioWeb <no-reply@{urlsplit(SITE_URL).hostname or 'localhost'}>",
 )
 
 # Reach
@@ -249,7 +262,9 @@ CONTENT_SECURITY_POLICY = {
     }
 }
 # The site speaks plain HTTP, so a deployed one stands behind a proxy that ends TLS.
-ALLAUTH_TRUSTED_PROXY_COUNT = int(env.number("CARDIOWEB_PROXY_COUNT", int(DEPLOYED)))
+ALLAUTH_TRUSTED_PROXY_COUNT = env.parsed(
+    "CARDIOWEB_PROXY_COUNT", env.count, "a whole number", str(int(DEPLOYED))
+)
 if DEPLOYED:
     ALLOWED_HOSTS.append(urlsplit(SITE_URL).hostname or "")
     CSRF_TRUSTED_ORIGINS = [SITE_URL]

@@ -6,7 +6,7 @@ from celery.signals import worker_ready
 from django.apps import apps
 from django.db import close_old_connections
 
-from predictions import jobs, outages, upkeep
+from predictions import jobs, upkeep
 
 logger = logging.getLogger(__name__)
 
@@ -14,7 +14,6 @@ logger = logging.getLogger(__name__)
 @shared_task(name=jobs.TASK)
 def run_job(model_label: str, job_id: str) -> None:
     close_old_connections()
-    outages.trust_a_recent_check()
     try:
         jobs.run(apps.get_model(model_label), job_id)
     except Exception:  # Celery would log its message, which can quote a row

@@ -95,15 +95,10 @@ RULES = {
         (SIGNED_IN,),
     ),
     # Steps of a sign-in that nobody here has begun, which only send the visitor back.
-    **dict.fromkeys(
-        (
-            "mfa_authenticate",
-            "account_confirm_login_code",
-            "account_request_reauthentication_code",
-            "account_confirm_reauthentication_code",
-        ),
-        (SIGNED_IN,),
-    ),
+    **dict.fromkeys(("mfa_authenticate", "account_confirm_login_code"), (SIGNED_IN,)),
+    # An emailed code never stands in for the password.
+    "account_request_reauthentication_code": (set(),),
+    "account_confirm_reauthentication_code": (set(),),
 }
 SHOW_A_RECORD = {
     "record",

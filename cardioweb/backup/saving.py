@@ -20,7 +20,9 @@ from predictions import file_store
 def back_up(path: Path) -> list[str]:
     """Returns the files that a row names and the store lacks."""
     migrations = releases.known_migrations()
-    if releases.applied_migrations() != migrations:
+    if not (applied := releases.applied_migrations()):
+        raise BackupError("There is no site here to back up. Check CARDIOWEB_DATA_DIR and DATABASE_URL.")
+    if applied != migrations:
         raise BackupError(
             "The database is not this release's. Check CARDIOWEB_DATA_DIR and DATABASE_URL. "
             "Back a site up with the release that last served it, or after `migrate`."

@@ -34,6 +34,10 @@ from predictions.models import Record
         ("DATABASE_URL", "postgres://user:hunter2@127.0.0.1"),
         ("REDIS_URL", "127.0.0.1:6379"),
         ("REDIS_URL", "redis://127.0.0.1:hunter2"),
+        ("REDIS_URL", "redis://127.0.0.1/zero"),
+        ("CARDIOWEB_PROXY_COUNT", "1.5"),
+        ("CARDIOWEB_S3_BUCKET", "s3://heart"),
+        ("CARDIOWEB_FROM_EMAIL", "nobody"),
         ("EMAIL_URL", "mail.example.net"),
     ],
 )
@@ -97,3 +101,16 @@ def test_a_database_with_another_sites_store_or_key_is_pointed_out(patient, own_
     Study.objects.create(record=record, series=f"studies/{record.pk}/a-series.zip", size=1)
     settings.SECRET_KEY = "another key"
     assert "CARDIOWEB_S3_BUCKET" in said() and "CARDIOWEB_SECRET_KEY" in said()
+
+
+def test_half_of_the_stores_keys_is_refused(monkeypatch, settings):
+    settings.S3_BUCKET = "heart"
+    monkeypatch.setenv("AWS_SECRET_ACCESS_KEY", "hunter2")
+    monkeypatch.delenv("AWS_ACCESS_KEY_ID", raising=False)
+    assert "AWS_ACCESS_KEY_ID is not set" in checks.check_settings()[0].msg
+
+
+def test_examples_on_a_deployed_site_are_pointed_out(make_user, settings):
+    make_user("example", is_example=True)
+    settings.DEPLOYED = True
+    assert "demo --remove" in " ".join(checks.cautions(serves_pages=False, is_whole=True))

@@ -99,7 +99,13 @@ def _prepare(parts: set[str]) -> None:
     if not is_whole:
         _refuse(checks.unfit_to_share(serves_pages=WEB in parts))
     _refuse(checks.unreachable())
-    schema.migrate()
+    try:
+        schema.migrate()
+    except Error as error:
+        why = str(error).partition("\n")[0]
+        raise CommandError(
+            f"Check DATABASE_URL: the site cannot create or change its tables ({why})."
+        ) from error
     for caution in checks.cautions(serves_pages=WEB in parts, is_whole=is_whole):
         logger.warning("%s", caution)
     if not settings.REDIS_URL:

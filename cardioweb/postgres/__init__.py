@@ -1,0 +1,1 @@
+"""Django's PostgreSQL backend, adjusted. Django looks for it in `base`."""
