@@ -1,9 +1,11 @@
 """Sentences that can be stored, and translated later, without Django."""
 
+import re
 from collections.abc import Callable
 from typing import Any
 
 Message = dict[str, Any]  # "text" is the sentence; the other keys fill its gaps
+LONGEST_QUOTE = 100
 
 
 def gettext_noop(text: str) -> str:
@@ -21,3 +23,14 @@ def render(stored: Message, translate: Callable[[str], str] = gettext_noop) -> s
         for name, value in stored.items()
     }
     return values["text"] % values
+
+
+def storable(text: str) -> str:
+    """PostgreSQL cannot hold a NUL, and UTF-8 cannot hold half of a surrogate pair."""
+    return re.sub("[\0\ud800-\udfff]", "\ufffd", text)
+
+
+def excerpt(text: str) -> str:
+    """A file's own text, fit to quote in a sentence."""
+    text = text.strip()
+    return storable(text if len(text) <= LONGEST_QUOTE else f"{text[:LONGEST_QUOTE]}…")

@@ -20,6 +20,7 @@ from django.utils.translation import gettext_noop
 from accounts import prepared, redaction
 from ml.model_folder import ModelUnavailable
 from ml.refusal import Refusal
+from ml.wording import storable
 from predictions import tallies
 from predictions.models.job import SILENCE, Job, State, job_models
 from predictions.outages import is_outage
@@ -125,7 +126,7 @@ def _attempt(job: Job) -> bool:
         try:
             fields = job.compute()
         except Refusal as refusal:
-            return _finish(job, State.REFUSED, message=str(refusal))
+            return _finish(job, State.REFUSED, message=storable(str(refusal)))
         except ModelUnavailable as unavailable:
             return _finish(job, State.FAILED, message=str(unavailable), error=str(unavailable))
         return _finish(job, State.DONE, progress=1, error="", **fields)

@@ -26,8 +26,14 @@ class SearchForm(forms.Form):
     )
 
 
+class LowerCaseEmail(forms.EmailField):
+    def to_python(self, value: object) -> str:
+        """Before its length is checked, since a capital can become two letters."""
+        return str(super().to_python(value)).lower()
+
+
 class InvitationForm(forms.Form):
-    email = forms.EmailField(label=gettext_lazy("The patient's email address"), max_length=254)
+    email = LowerCaseEmail(label=gettext_lazy("The patient's email address"), max_length=254)
 
 
 @require_safe
@@ -81,7 +87,7 @@ def invite(request: HttpRequest) -> HttpResponse:
         form.add_error(None, _("That is too many invitations in one hour. Try again later."))
     if not form.is_valid():
         return render(request, "accounts/invite.html", {"form": form})
-    email = form.cleaned_data["email"].lower()
+    email = form.cleaned_data["email"]
     if email != clinician.email and not clinician.patient_shares.filter(patient__email=email).exists():
         _invitation, created = clinician.invitations.get_or_create(email=email)
         if created:

@@ -10,6 +10,7 @@ import numpy as np
 from ml.files.headers import Column
 from ml.inputs import numbers
 from ml.inputs.fields import Choice, Invalid, may_mean_thousands
+from ml.wording import excerpt
 
 MOST_REMEMBERED = 20_000
 DASHES = ("-", "--", "–", "—")
@@ -62,7 +63,7 @@ class Reader(dict[str, float]):
             )
 
     def _quoting(self, text: str) -> str:
-        return f"{self.column.header.strip()} is “{text.strip()}”"
+        return f"{excerpt(self.column.header)} is “{excerpt(text)}”"
 
 
 def add_remarks(remarks: Remarks, cells: Sequence[str], by_text: dict[str, str]) -> None:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from ml.inputs.fields import Choice, Invalid, Quantity, plain
 from ml.inputs.units import Unit
 from ml.refusal import Refusal
+from ml.wording import excerpt
 
 Inputs = Mapping[str, Quantity | Choice]
 BRACKETED = re.compile(r"(.*?)[(\[](.*)[)\]]\s*")
@@ -44,12 +45,12 @@ def check(columns: Sequence[Column]) -> None:
         declared = column.declared
         if (other := seen.setdefault(declared.name, column)) is not column:
             raise Refusal(
-                f"The columns “{other.header}” and “{column.header}” both mean {declared.name}. Keep one."
+                f"The columns “{excerpt(other.header)}” and “{excerpt(column.header)}” both mean {declared.name}. Keep one."
             )
         if isinstance(declared, Quantity) and column.unit is None:
             units = " or ".join(f"“{declared.label} ({unit.label})”" for unit in declared.units)
             raise Refusal(
-                f"The unit of the column “{column.header}” is not one that can be read. Use {units}."
+                f"The unit of the column “{excerpt(column.header)}” is not one that can be read. Use {units}."
             )
 
 

@@ -11,6 +11,7 @@ from ml.files import headers, sheets
 from ml.files.cells import Reader, Remarks, add_remarks
 from ml.inputs.fields import plain
 from ml.refusal import Refusal
+from ml.wording import excerpt
 
 MAX_ROWS = 2_000_000
 HEADER_WITHIN = 50
@@ -58,7 +59,7 @@ class Table:
     def other_columns(self) -> list[str]:
         used = {column.index for column in self.columns}
         return [
-            name
+            excerpt(name)
             for index, name in enumerate(self.header)
             if index not in used and plain(name) not in ("", "id")
         ]

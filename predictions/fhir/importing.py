@@ -85,7 +85,9 @@ def _read(resources: list[Resource]) -> Found:
 
 def _take_person(found: Found, person: Resource) -> None:
     name: Resource = next(iter(person.get("name", ())), {})
-    found.name = name.get("text") or " ".join([*name.get("given", ()), name.get("family", "")]).strip()
+    found.name = wording.excerpt(
+        name.get("text") or " ".join([*name.get("given", ()), name.get("family", "")])
+    )
     if person.get("gender") in CHOICES["sex"].options:
         found.answers["sex"] = person["gender"]
     if born := _moment(person.get("birthDate")):

@@ -73,3 +73,8 @@ def test_invitations_are_rate_limited(client_of, doctor, mailoutbox, monkeypatch
     for name in "aabc":
         client_of(doctor).post("/patients/invite/", {"email": f"{name}@example.org"})
     assert [mail.to for mail in mailoutbox] == [["a@example.org"], ["b@example.org"]]
+
+
+def test_an_address_that_grows_too_long_in_lower_case_is_refused(client_of, doctor):
+    page = client_of(doctor).post("/patients/invite/", {"email": "İ" * 149 + "@example.org"})
+    assert page.context["form"].errors and not doctor.invitations.exists()

@@ -179,3 +179,9 @@ def test_two_blood_pressures_are_never_spliced(client_of, patient):
     newer = observed("2026-01-01", measured("8480-6", 120, "mm[Hg]"))
     initial = send(client_of(patient), [*PORTAL, newer]).context["form"].initial
     assert (initial["systolic_bp"][0], initial.get("diastolic_bp")) == ("120", None)
+
+
+@pytest.mark.parametrize("odd", ["\0", "\ud800"])
+def test_a_name_that_no_database_can_hold_is_still_shown(client_of, patient, odd):
+    person = {"resourceType": "Patient", "gender": "male", "name": [{"text": f"Al{odd}ex"}]}
+    assert "The file is about Al\ufffdex." in text_of(send(client_of(patient), [person]))

@@ -59,3 +59,10 @@ def test_files_go_after_a_week_or_with_their_owner(desk, clinician):
     assert len(stored()) == Spreadsheet.objects.count() == 1
     clinician.delete()
     assert stored() == []
+
+
+def test_a_header_or_cell_is_quoted_briefly_whatever_it_holds(desk):
+    refused = desk.get(score(desk, CLEAN.replace("hdl", "hdl (a\0b)")))
+    assert "The unit of the column “hdl (a\ufffdb)”" in text_of(refused)
+    page = text_of(desk.get(score(desk, f"{CLEAN}{ROW.replace(',200,', ',' + 'x' * 5000 + ',')}\n")))
+    assert f"“{'x' * 100}…”: Total cholesterol must be a number" in page
