@@ -62,7 +62,11 @@ class LongList(admin.ModelAdmin):
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         if "%00" in request.GET.urlencode():  # a filter's value goes straight to the database
             raise BadRequest
-        return super().changelist_view(request, extra_context)
+        response = super().changelist_view(request, extra_context)
+        shown = getattr(response, "context_data", {}).get("cl")
+        if shown and not (shown.query or shown.has_active_filters):
+            shown.full_result_count = shown.result_count  # or it would offer to show all
+        return response
 
     def get_paginator(
         self, request: HttpRequest, queryset: Any, per_page: int, *_: Any, **__: Any

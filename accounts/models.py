@@ -194,7 +194,7 @@ class Action(models.TextChoices):
     OPENED_HISTORY = "opened_history", _("Opened your history")
     OPENED_RESULT = "opened_result", _("Opened a result")
     OPENED_IMAGES = "opened_images", _("Opened a scan's images")
-    OPENED_FORM = "opened_form", _("Opened your last answers, to start a check")
+    OPENED_FORM = "opened_form", _("Opened your last answers, to start a form")
     EXPORTED_HISTORY = "exported_history", _("Downloaded your history")
     EXPORTED = "exported", _("Downloaded a result")
     ADDED = "added", _("Added a record for you")
@@ -207,13 +207,13 @@ class AccessEntry(models.Model):
     patient = models.ForeignKey(User, models.CASCADE, related_name="access_log", db_index=False)
     actor = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     actor_name = models.CharField(max_length=254)  # outlives the actor's account
-    as_admin = models.BooleanField(default=False)
+    as_admin = models.BooleanField("admin access", default=False)
     action = models.CharField(max_length=20, choices=Action)
     record_id = models.UUIDField(null=True)
     at = models.DateTimeField(default=timezone.now)
 
     class Meta:
-        verbose_name_plural = "access log"
+        verbose_name_plural = "access log entries"
         ordering = ["-at"]
         indexes = [
             models.Index(fields=["patient", "-at"]),

@@ -40,7 +40,16 @@ class KindFilter(admin.SimpleListFilter):
 class RecordAdmin(ReadOnly, LongList):
     """The list shows jobs and no health data. Opening an entry is logged for its patient."""
 
-    list_display = ("short_id", "kind", "state", "attempts", "created_at", "waited", "ran_for", "last_error")
+    list_display = (
+        "short_id",
+        "kind_label",
+        "state",
+        "attempts",
+        "created_at",
+        "waited",
+        "ran_for",
+        "last_error",
+    )
     list_filter = ("state", KindFilter)
     search_fields = ("=patient__email",)
     people = ("patient",)
@@ -51,7 +60,7 @@ class RecordAdmin(ReadOnly, LongList):
     view_on_site = False  # the site's own page is closed to admins
     inlines = (ReviewInline,)
     fieldsets = (
-        (None, {"fields": ("patient", "entered_by_name", "kind", "occurred_at", "corrected_by")}),
+        (None, {"fields": ("patient", "entered_by_name", "kind_label", "occurred_at", "corrected_by")}),
         (
             "Job",
             {"fields": ("state", "queue", "attempts", "created_at", "waited", "ran_for", "message", "error")},
@@ -87,6 +96,10 @@ class RecordAdmin(ReadOnly, LongList):
     @admin.display(description="Id")
     def short_id(self, record: Record) -> str:
         return record.pk.hex[:8]
+
+    @admin.display(description="Kind", ordering="kind")
+    def kind_label(self, record: Record) -> str:
+        return str(record.handler.label)
 
     def waited(self, record: Record) -> str:
         return (

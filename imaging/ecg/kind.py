@@ -44,14 +44,21 @@ class TwelveLeadEcg(ExamKind):
 
     def result_context(self, record: Record) -> dict[str, Any]:
         result = record.result
-        with file_store.read(Study.objects.get(record=record).viewer) as file:
-            trace = json.load(file)
         return {
             "advice": wording.advice(result),
             "points": wording.points(result),
             "bpm": wording.bpm(result),
             "rate": wording.RATES[result["rhythm"]["rate"]],
             "rows": wording.rows(result),
+        } | self._trace_context(record)
+
+    def _trace_context(self, record: Record) -> dict[str, Any]:
+        try:
+            with file_store.read(Study.objects.get(record=record).viewer) as file:
+                trace = json.load(file)
+        except file_store.Unavailable:  # the advice may be urgent, and needs no file
+            return {}
+        return {
             "paper": paper(trace),
             "explained": trace["finding"] and wording.FINDINGS[trace["finding"]][0],
             "attended": [(part["lead"], wording.PARTS[part["part"]]) for part in trace["attended"]],

@@ -138,7 +138,7 @@ def _detail(name: str, value: Any, form_date: str | None) -> str:
     if form_date is None:
         return _("%(detail)s, from the scan") % {"detail": detail}
     day = date_format(date.fromisoformat(form_date), "j F Y")
-    return _("%(detail)s, from the health check of %(day)s") % {"detail": detail, "day": day}
+    return _("%(detail)s, from the heart check of %(day)s") % {"detail": detail, "day": day}
 
 
 def _matches(result: Result) -> list[dict[str, Any]]:

@@ -27,6 +27,8 @@ class QuantityBoxes(forms.Widget):
 
 
 class Answer(forms.Field):
+    when_missing = wording.gettext_noop("%(label)s is needed.")
+
     def __init__(self, declared: Input) -> None:
         super().__init__(required=declared.required)
         self.declared = declared
@@ -40,9 +42,7 @@ class Answer(forms.Field):
         except Invalid as invalid:
             raise forms.ValidationError(wording.render(invalid.problem, gettext)) from invalid
         if answer is None and self.required:
-            raise forms.ValidationError(
-                gettext("%(label)s is needed.") % {"label": gettext(self.declared.label)}
-            )
+            raise forms.ValidationError(gettext(self.when_missing) % {"label": gettext(self.declared.label)})
         return answer
 
     def read(self, value: Any) -> Any:
@@ -51,6 +51,7 @@ class Answer(forms.Field):
 
 class ChoiceAnswer(Answer):
     declared: Choice
+    when_missing = wording.gettext_noop("%(label)s: choose an answer.")
 
     def read(self, value: str | None) -> str | None:
         return self.declared.read(value) if value else None

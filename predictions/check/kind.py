@@ -52,8 +52,8 @@ class Check(kinds.Kind):
 
     def summary(self, record: Record) -> str:
         shown = [number for number in Result(record).numbers if number.value is not None]
-        parts = [f"{number.label}: {number.percent}" for number in shown]
-        return gettext("In ten years. %(numbers)s.") % {"numbers": ". ".join(parts)} if parts else ""
+        words = gettext("%(label)s in ten years: %(percent)s.")
+        return " ".join(words % {"label": number.label, "percent": number.percent} for number in shown)
 
     def published(self, record: Record) -> dict[str, Any]:
         result = Result(record)

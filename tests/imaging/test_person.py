@@ -59,7 +59,7 @@ def test_the_scans_body_size_wins_and_the_form_fills_in(client, patient):
     assert record.result["measurements"]["bsa_m2"] == pytest.approx((165 * 90 / 3600) ** 0.5)
     page = client.get(record.get_absolute_url()).text
     assert "Weight: 90 kg, from the scan" in page
-    assert "Height: 165 cm, from the health check of 1 June 2026" in page
+    assert "Height: 165 cm, from the heart check of 1 June 2026" in page
     assert "51–71%" in page  # a woman's range
 
 

@@ -116,6 +116,7 @@ def test_a_long_list_says_where_it_stopped_counting_and_its_pages_reach_every_ro
     User.objects.bulk_create(User(email=f"{number}@example.org") for number in range(49))
     first = admin.get("/admin/accounts/user/")
     assert "20+ users" in text_of(first) and "20 users" not in text_of(first)
+    assert "results" not in text_of(first)
     assert "All 20+ selected" in first.text
     pages = [admin.get("/admin/accounts/user/", {"p": number}) for number in range(1, 5)]
     assert all(f'href="?p={number}"' in page.text for number, page in enumerate(pages[:-1], 2))

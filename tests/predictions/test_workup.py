@@ -83,7 +83,7 @@ def test_units_are_converted_and_shown_as_typed(add_workup, client_of, clinician
 def test_a_slip_is_named_and_nothing_typed_is_lost(send):
     response = send(VALUES | {"thalach": "1150", "cp": ""})
     assert "Peak heart rate must be between 40 and 250" in text_of(response)
-    assert "Chest pain is needed" in text_of(response)
+    assert "Chest pain: choose an answer" in text_of(response)
     assert b'value="2.4"' in response.content
     assert not Record.objects.exists()
 
@@ -128,3 +128,10 @@ def test_a_copy_of_the_data_with_other_codes_is_not_misread(predict):
 def test_a_file_without_chest_pain_is_refused(predict):
     with pytest.raises(CommandError, match="needs a column for each of: cp"):
         predict("61,1", header="age,sex")
+
+
+def test_the_form_starts_from_the_last_check_and_that_is_logged(client_of, clinician, patient, add_check):
+    add_check(patient, age=57, sex="female")
+    form = client_of(clinician).get(f"/patients/{patient.pk}/work-up/").context["form"]
+    assert (form["age"].value().text, form["sex"].value()) == ("57", "female")
+    assert patient.access_log.get().action == "opened_form"

@@ -3,12 +3,14 @@
 from contextlib import contextmanager
 from datetime import timedelta
 from io import BytesIO
+from pathlib import Path
 from uuid import uuid4
 
 import pytest
 from django.core.files.storage import default_storage, storages
 from django.db import OperationalError
 from django.utils import timezone
+from pydicom.data import get_testdata_file
 
 from accounts import tokens
 from predictions import file_store, jobs, kinds, upkeep
@@ -63,6 +65,14 @@ def test_a_deletion_is_finished_when_the_store_is_back(client, store_away, patie
     assert len(stored()) == 3
     file_store.tidy()
     assert stored() == [] and not LooseFile.objects.filter(due_at__lte=timezone.now()).exists()
+
+
+def test_an_ecg_keeps_its_advice_without_its_trace(client, store_away):
+    url = analysed(client, Path(get_testdata_file("waveform_ecg.dcm")).read_bytes()).get_absolute_url()
+    with store_away():
+        page = client.get(url).text
+    assert "The trace cannot be shown just now" in page and "No ECG result can rule out" in page
+    assert "cannot be shown" not in client.get(url).text
 
 
 def test_pinned_files_stay_until_the_pin_goes(client):
