@@ -23,6 +23,11 @@ class _Slot(Expression):
 
 
 def first_of(build: Callable[P, QuerySet[M]]) -> Callable[P, M | None]:
+    rows = rows_of(lambda *values: build(*values)[:1])  # type: ignore[call-arg]
+    return wraps(build)(lambda *values: next(iter(rows(*values)), None))  # type: ignore[return-value]
+
+
+def rows_of(build: Callable[P, QuerySet[M]]) -> Callable[P, list[M]]:
     """Runs `build` once, and from then on only its SQL.
 
     So its positional arguments may only be compared with, and keep one type. It selects its own fields only.
@@ -30,10 +35,10 @@ def first_of(build: Callable[P, QuerySet[M]]) -> Callable[P, M | None]:
     compiled: dict[str, Any] = {}
 
     @wraps(build)
-    def run(*values: Any) -> M | None:
+    def run(*values: Any) -> list[M]:
         database = connections[DEFAULT_DB_ALIAS]
         if database.vendor not in compiled:
-            query = build(*(_Slot(*each) for each in enumerate(values)))[:1].query  # type: ignore[call-arg, arg-type]
+            query = build(*(_Slot(*each) for each in enumerate(values))).query  # type: ignore[call-arg, arg-type]
             compiler = query.get_compiler(connection=database)
             sql, parameters = compiler.as_sql()
             columns = [column for column, *_ in compiler.select]
@@ -48,7 +53,7 @@ def first_of(build: Callable[P, QuerySet[M]]) -> Callable[P, M | None]:
         ]
         with database.cursor() as cursor:
             rows = compiler.apply_converters(cursor.execute(sql, filled).fetchall(), converters)
-        return next((compiler.query.model.from_db(DEFAULT_DB_ALIAS, names, row) for row in rows), None)
+        return [compiler.query.model.from_db(DEFAULT_DB_ALIAS, names, row) for row in rows]
 
     return run  # type: ignore[return-value]
 

@@ -1,5 +1,6 @@
 """Start-up, and what a site at rest uses: python -m benchmarks.idle"""
 
+import argparse
 import http.client
 import random
 import tempfile
@@ -34,8 +35,12 @@ def memory(label: str, site: Site) -> None:
 
 
 def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--apart", action="store_true", help="A deployed site as three `serve --only`.")
+    options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         site = Site(Path(folder))
+        site.is_split &= options.apart
         print(f"The first start: {start(site):.1f} s")
         report("Later starts, to healthy", [start(site) for _ in range(STARTS)])
         with site:

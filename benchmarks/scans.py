@@ -5,6 +5,7 @@ python -m benchmarks.scans [FILE...]
 Without files it takes the real ones in ../shared, and then reads generated ones.
 """
 
+import io
 import json
 import secrets
 import statistics
@@ -81,7 +82,11 @@ def _by_api(client: httpx.Client, token: str, data: bytes) -> None:
         return None if state in ("queued", "running") else str(state)
 
     headers = {"Authorization": f"Bearer {token}", "Idempotency-Key": uuid.uuid4().hex}
-    entry = client.post("/api/scans", files={"files": data}, headers=headers).raise_for_status().json()
+    entry = (
+        client.post("/api/scans", files={"files": io.BytesIO(data)}, headers=headers)
+        .raise_for_status()
+        .json()
+    )
     if wait_for(ending, "the scan's result") != "done":
         raise RuntimeError("The scan gave no result.")
 

@@ -2,10 +2,13 @@
 
 from datetime import date
 from typing import Any
+from uuid import UUID
 
+from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from accounts import prepared
 from accounts.models import User
 from ml.inputs.catalogue import QUANTITIES
 from ml.inputs.units import Unit
@@ -20,7 +23,12 @@ LATEST_CHECKS = 24
 
 def latest_checks(patient: User) -> list[Record]:
     """Oldest first."""
-    return list(Record.objects.history_of(patient).filter(kind=FORM).listed()[:LATEST_CHECKS])[::-1]
+    return _newest_first(patient.pk)[::-1]
+
+
+@prepared.rows_of
+def _newest_first(patient_id: UUID) -> QuerySet[Record]:
+    return Record.objects.history_of(patient_id).filter(kind=FORM).listed()[:LATEST_CHECKS]
 
 
 def charts(checks: list[Record]) -> list[Chart]:
