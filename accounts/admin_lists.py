@@ -13,6 +13,7 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from accounts.models import User
+from accounts.search import search_words
 
 COUNTED = 10_000
 LAST_PAGE = 10**9  # a larger offset could overflow the database's integers
@@ -84,4 +85,8 @@ class LongList(admin.ModelAdmin):
     ) -> tuple[QuerySet[Any], bool]:
         if search_term and (user := User.objects.filter(email=search_term.strip().lower()).first()):
             return queryset.filter(Q(**dict.fromkeys(self.people, user.pk), _connector=Q.OR)), False
-        return super().get_search_results(request, queryset, search_term.casefold())
+        words = search_words(search_term)
+        found, may_repeat = super().get_search_results(request, queryset, words)
+        if words != search_term.lower():  # a column that is not derived, such as a past name, has its accents
+            found |= super().get_search_results(request, queryset, search_term)[0]
+        return found, may_repeat

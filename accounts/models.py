@@ -11,6 +11,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from accounts import prepared
+from accounts.search import search_words
 
 INVITATION_LIFE = timedelta(days=30)
 
@@ -58,6 +59,7 @@ class User(AbstractBaseUser, PermissionsMixin):
     date_joined = models.DateTimeField(default=timezone.now, editable=False)
     consented_at = models.DateTimeField(null=True, editable=False)
     words = models.TextField(default="", editable=False)  # derived, for searches
+    listed_words = models.TextField(default="", editable=False)  # likewise, for a patient's: no address
 
     objects: ClassVar[UserManager] = UserManager()
 
@@ -74,16 +76,21 @@ class User(AbstractBaseUser, PermissionsMixin):
 
     def save(self, **kwargs: Any) -> None:
         self.email = self.email.lower()  # allauth looks addresses up in lower case
-        self.words = search_words(self.name, self.email)
-        may_rename = not self._state.adding and {"name", "email"} & set(
+        self.derive_words()
+        may_rename = not self._state.adding and {"name", "email", "workplace"} & set(
             kwargs.get("update_fields") or ["name"]
         )
         with transaction.atomic(savepoint=False):
             super().save(**kwargs)
             if may_rename:
-                self.words = _words_of(self.pk)  # the field that was not saved may have changed meanwhile
-                User.objects.filter(pk=self.pk).update(words=self.words)
-                self.shares.update(patient_words=self.words)
+                stored = _named(self.pk)  # a field that was not saved may have changed meanwhile
+                User.objects.filter(pk=self.pk).update(words=stored.words, listed_words=stored.listed_words)
+                self.shares.update(patient_words=stored.words)
+
+    def derive_words(self) -> "User":
+        self.words = search_words(self.name, self.email)
+        self.listed_words = search_words(self.name, self.workplace)
+        return self
 
     def delete(self, *arguments: Any, **options: Any) -> tuple[int, dict[str, int]]:
         with transaction.atomic():
@@ -112,13 +119,8 @@ def _lock(user_id: uuid.UUID) -> models.QuerySet[User]:
     return User.objects.locked().filter(pk=user_id).only("pk")
 
 
-def search_words(name: str, email: str) -> str:
-    """In one case, because SQLite ignores the case of English letters only, and PostgreSQL does so slowly."""
-    return f"{name} {email}".casefold()
-
-
-def _words_of(user_id: uuid.UUID) -> str:
-    return search_words(*User.objects.locked().values_list("name", "email").get(pk=user_id))
+def _named(user_id: uuid.UUID) -> User:
+    return User.objects.locked().only("name", "email", "workplace").get(pk=user_id).derive_words()
 
 
 class ShareQuerySet(models.QuerySet["Share"]):
@@ -152,7 +154,7 @@ class Share(models.Model):
 
     def save(self, **kwargs: Any) -> None:
         with transaction.atomic(savepoint=False):
-            self.patient_words = _words_of(self.patient_id)
+            self.patient_words = _named(self.patient_id).words
             super().save(**kwargs)
 
 

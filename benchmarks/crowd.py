@@ -10,7 +10,7 @@ from typing import Any
 from django.db import connection, transaction
 from django.utils import timezone
 
-from accounts.models import AccessEntry, Action, Share, User, search_words
+from accounts.models import AccessEntry, Action, Share, User
 from benchmarks.people import WORKUP, invent
 from benchmarks.site import PASSWORD
 from benchmarks.timing import wait_for
@@ -137,7 +137,7 @@ class Crowd:
 
 
 def _person(name: str, email: str, **fields: Any) -> User:
-    return User(name=name, email=email, words=search_words(name, email), **fields)
+    return User(name=name, email=email, **fields).derive_words()
 
 
 def _rest() -> None:

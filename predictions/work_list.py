@@ -8,6 +8,7 @@ from django.db.models import F, OuterRef, Q, Subquery
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import Share, User
+from accounts.search import search_words
 from ml.band import Band
 from predictions.kinds import BAND_NAMES
 from predictions.models import Record
@@ -40,7 +41,7 @@ def page_of(
     clinician: User, filters: dict[str, Any], number: str | None
 ) -> tuple[Page[Any], list[dict[str, Any]]]:
     shares = Share.objects.with_clinician(clinician)
-    for word in filters.get("q", "").casefold().split():
+    for word in search_words(filters.get("q", "")).split():
         shares = shares.filter(patient_words__contains=word)
     if status := filters.get("status"):
         shares = shares.filter(

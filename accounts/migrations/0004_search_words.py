@@ -5,7 +5,6 @@ class Migration(migrations.Migration):
     dependencies = [("accounts", "0003_admin_filters")]
 
     operations = [
-        migrations.AddField(
-            model_name="user", name="words", field=models.TextField(default="", editable=False)
-        )
+        migrations.AddField(model_name="user", name=name, field=models.TextField(default="", editable=False))
+        for name in ("words", "listed_words")
     ]

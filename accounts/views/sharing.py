@@ -1,10 +1,9 @@
-import re
 from uuid import UUID
 
 from django import forms
 from django.contrib import messages
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
@@ -15,6 +14,7 @@ from accounts.access import clinician_of, patient_for, user_of
 from accounts.emails import notify
 from accounts.limits import reached_hourly_limit
 from accounts.models import Invitation, Share, User
+from accounts.search import search_words
 
 CLINICIANS_LISTED = 20
 INVITATIONS_AN_HOUR = 100
@@ -42,9 +42,8 @@ def overview(request: HttpRequest) -> HttpResponse:
     search = SearchForm(request.GET)
     clinicians = _clinicians_for(user).exclude(patient_shares__patient=user)
     # Never by email: that would tell which addresses have an account.
-    for word in search.cleaned_data["q"].split() if search.is_valid() else ():
-        pattern = re.escape(word)  # SQLite's `icontains` ignores the case of English letters only
-        clinicians = clinicians.filter(Q(name__iregex=pattern) | Q(workplace__iregex=pattern))
+    for word in search_words(search.cleaned_data["q"]).split() if search.is_valid() else ():
+        clinicians = clinicians.filter(listed_words__contains=word)
     found = list(clinicians.only("name", "workplace").order_by("name")[: CLINICIANS_LISTED + 1])
     context = {
         "shares": user.shares.select_related("clinician").order_by("pk"),

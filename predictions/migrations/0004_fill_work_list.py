@@ -4,6 +4,8 @@ from django.db import migrations
 from django.db.models import Count, F, OuterRef, Q, Subquery
 from django.db.models.functions import Coalesce
 
+from accounts.search import search_words
+
 
 def fill(apps: Any, schema_editor: Any) -> None:
     shares = apps.get_model("accounts", "Share").objects
@@ -18,7 +20,7 @@ def fill(apps: Any, schema_editor: Any) -> None:
         priority=Coalesce(Subquery(worst[:1]), Subquery(latest[:1]), 0), awaiting=Coalesce(Subquery(count), 0)
     )
     named = [
-        shares.model(pk=pk, patient_words=f"{name} {email}".casefold())
+        shares.model(pk=pk, patient_words=search_words(name, email))
         for pk, name, email in shares.values_list("pk", "patient__name", "patient__email")
     ]
     shares.bulk_update(named, ["patient_words"], batch_size=200)

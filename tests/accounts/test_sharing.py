@@ -38,6 +38,10 @@ def test_only_approved_clinicians_can_be_found_and_never_by_email(client_of, pat
 
     assert found("") == found("hill doc") == [doctor]
     assert found(doctor.email) == []
+    doctor.workplace = "Clínica São João"
+    doctor.save(update_fields=["workplace"])
+    assert found("clinica SAO") == found("Joa\u0303o") == [doctor]
+    assert found("hill") == []
     assert client.post(f"/sharing/{other.pk}/start/").status_code == 404
 
 

@@ -6,7 +6,7 @@ from django.apps import apps
 from django.core.management import CommandError, call_command
 
 from accounts import admin_lists
-from accounts.models import User
+from accounts.models import AccessEntry, Action, User
 from predictions.models import Record, State
 from tests.pages import text_of
 
@@ -100,15 +100,21 @@ def test_a_search_ignores_the_case_of_any_letter_and_follows_a_new_name(admin, p
     patient.save(update_fields=["email"])
     stale.name = "Émile Straße"
     stale.save(update_fields=["name"])
-    assert found(admin, {"q": "éMILE STRASSE ZOLA@"}) == [patient]
+    assert found(admin, {"q": "éMILE STRASSE ZOLA@"}) == found(admin, {"q": "emile"}) == [patient]
     assert found(admin, {"q": "ÉMILE clinician"}, "accounts/share") == list(patient.shares.all())
     assert found(admin, {"q": "patient"}) == []
 
 
+def test_a_deleted_clinician_is_found_in_the_access_log_by_an_accented_name(admin, patient):
+    entry = AccessEntry.objects.create(patient=patient, actor_name="Patrícia", action=Action.OPENED_RESULT)
+    assert found(admin, {"q": "patrícia"}, "accounts/accessentry") == [entry]
+
+
 def test_accounts_from_before_the_search_words_are_found(admin, patient):
-    User.objects.update(words="")
+    User.objects.update(words="", listed_words="")
     import_module("accounts.migrations.0005_fill_search_words").fill(apps, None)
     assert found(admin, {"q": "PATIENT"}) == [patient]
+    assert User.objects.get(listed_words__contains="patient") == patient
 
 
 def test_a_long_list_says_where_it_stopped_counting_and_its_pages_reach_every_row(admin, monkeypatch):

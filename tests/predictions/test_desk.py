@@ -53,6 +53,7 @@ def test_the_list_has_everyone_once_across_its_pages(desk, add_patient):
 def test_a_search_follows_a_change_of_name_and_ignores_case_in_any_alphabet(desk, patient, client_of):
     client_of(patient).post("/account/", {"name": "Łucja Émile"})
     assert listed(desk, q="éMILE łucja") == ["Łucja Émile"]
+    assert listed(desk, q="emile") == listed(desk, q="E\u0301mile") == ["Łucja Émile"]
     patient.email = "moved@example.org"
     patient.save(update_fields=["email"])  # as allauth does, on a copy that still has the old name
     assert listed(desk, q="moved@ émile") == ["Łucja Émile"]
