@@ -9,10 +9,12 @@ from typing import Any
 import httpx
 
 from benchmarks.people import WORKUP, for_the_api, invent
-from benchmarks.scratch_site import scratch_site, signed_in
+from benchmarks.scratch_site import client, scratch_site, signed_in
+from benchmarks.site import PASSWORD, Site
 from benchmarks.timing import report
 
 POLL_SECONDS = 0.005
+SIGN_INS = 10  # within the rate limit
 chance = random.Random()
 
 
@@ -40,6 +42,15 @@ def by_api(api: httpx.Client, answers: dict[str, Any]) -> Iterator[None]:
     yield
 
 
+def sign_in(site: Site, email: str) -> Iterator[None]:
+    with client(site) as browser:
+        browser.get("/accounts/login/")
+        sent = {"login": email, "password": PASSWORD, "csrfmiddlewaretoken": browser.cookies["csrftoken"]}
+        if not browser.post("/accounts/login/", data=sent).is_redirect:
+            raise RuntimeError("The sign-in was refused.")
+        yield
+
+
 def measure(journey: Callable[[], Iterator[None]], times: int, *stages: str) -> None:
     runs = []
     for _ in range(times):
@@ -59,7 +70,7 @@ def main() -> None:
     with scratch_site() as site:
         from accounts.models import User
 
-        patient = User.objects.create_user("patient@example.org")
+        patient = User.objects.create_user("patient@example.org", PASSWORD)
         clinician = User.objects.create_user("doctor@example.org", name="Dr Busy", is_clinician=True)
         patient.shares.create(clinician=clinician)
         (own, api), (doctors, _) = signed_in(site, patient), signed_in(site, clinician)
@@ -89,6 +100,7 @@ def main() -> None:
             "A work-up, to the result page",
             "A work-up, to its result",
         )
+        measure(lambda: sign_in(site, patient.email), SIGN_INS, "Signing in, with its page")
 
 
 if __name__ == "__main__":
