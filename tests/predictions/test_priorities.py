@@ -14,7 +14,6 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from accounts.models import Share
-from accounts.search import search_words
 from imaging import person
 from predictions import jobs
 from predictions.history import add_once
@@ -33,7 +32,7 @@ def worked_out(share):
     else:
         banded = sorted((r.occurred_at, r.created_at, r.band) for r in records if r.band is not None)
         rank = banded[-1][-1] + 1 if banded else 0
-    return rank, len(awaiting), search_words(share.patient.name, share.patient.email)
+    return rank, len(awaiting), f"{share.patient.name} {share.patient.email}".casefold().replace("é", "e")
 
 
 def assert_true():
