@@ -10,7 +10,7 @@ import httpx
 
 from benchmarks.people import WORKUP, for_the_api, invent
 from benchmarks.scratch_site import client, scratch_site, signed_in
-from benchmarks.site import PASSWORD, Site
+from benchmarks.site import PASSWORD
 from benchmarks.timing import report
 
 POLL_SECONDS = 0.005
@@ -42,8 +42,8 @@ def by_api(api: httpx.Client, answers: dict[str, Any]) -> Iterator[None]:
     yield
 
 
-def sign_in(site: Site, email: str) -> Iterator[None]:
-    with client(site) as browser:
+def sign_in(browser: httpx.Client, email: str) -> Iterator[None]:
+    with browser:
         browser.get("/accounts/login/")
         sent = {"login": email, "password": PASSWORD, "csrfmiddlewaretoken": browser.cookies["csrftoken"]}
         if not browser.post("/accounts/login/", data=sent).is_redirect:
@@ -100,7 +100,7 @@ def main() -> None:
             "A work-up, to the result page",
             "A work-up, to its result",
         )
-        measure(lambda: sign_in(site, patient.email), SIGN_INS, "Signing in, with its page")
+        measure(lambda: sign_in(client(site), patient.email), SIGN_INS, "Signing in, with its page")
 
 
 if __name__ == "__main__":
