@@ -59,7 +59,7 @@ class User(AbstractBaseUser, PermissionsMixin):
     date_joined = models.DateTimeField(default=timezone.now, editable=False)
     consented_at = models.DateTimeField(null=True, editable=False)
     words = models.TextField(default="", editable=False)  # derived, for searches
-    listed_words = models.TextField(default="", editable=False)  # likewise, for a patient's: no address
+    listed_words = models.TextField(default="", editable=False)  # for finding a clinician: no email
 
     objects: ClassVar[UserManager] = UserManager()
 
