@@ -16,7 +16,7 @@ from accounts import tokens
 from accounts.models import User
 from benchmarks.site import PASSWORD
 from ml import model_folder
-from predictions import jobs
+from predictions import jobs, tallies
 from predictions.models import Job, Record, State
 from tests.imaging import scans
 from tests.ml.dicom import chest, recordings, synthetic
@@ -41,8 +41,12 @@ def fill():
     two_factor = set_up_two_factor(clinician)
     add_checks(patient, clinician)
     ct = add_scans(patient, clinician)
+    add_doubtful_scans(patient, clinician)
     add_sheet(clinician)
+    add_sheet(clinician, "No table here")
     work()
+    leave_addresses_unconfirmed(admin)
+    tallies.save()
     records = {
         record.get_absolute_url(): shown(record, patient, clinician) for record in Record.objects.all()
     }
@@ -93,7 +97,22 @@ def set_up_two_factor(client):
     return {"two_factor_secret": secret, "recovery_code": codes[0]}
 
 
+def leave_addresses_unconfirmed(admin):
+    mover, leaver = visitor("mover"), visitor("leaver")
+    mover.post("/accounts/reauthenticate/", {"password": PASSWORD})
+    send(mover, "/accounts/email/", {"email": "moved@example.org", "action_add": ""})
+    tokens.issue(leaver.user, "Forgotten")
+    send(admin, f"/admin/accounts/user/{leaver.user.pk}/change/", {"name": "Leaver"})  # no longer active
+
+
 def add_checks(patient, clinician):
+    send(patient, "/check/", WITH_LABS | {"age": 15})
+    send(patient, "/check/", WITH_LABS | {"sex": "female", "age": 31, "pregnant": "yes", "systolic_bp": 168})
+    send(patient, "/check/", WITH_LABS | {"prior_heart_attack": "yes", "creatinine": 1.4, "egfr": ""})
+    send(clinician, f"/patients/{patient.user.pk}/work-up/", WORKUP | {"age": 20})
+    with switched_off("heart_death"):
+        send(patient, "/check/", WITH_LABS | {"smoking": "current", "hba1c": 6.1, "country": "US"})
+        work()
     mistaken = send(patient, "/check/", WITH_LABS | {"country": "DE"})
     work()
     corrected = send(patient, f"{mistaken}correct/", WITH_LABS | {"country": "DE", "weight_kg": 91.3})
@@ -115,17 +134,35 @@ def add_scans(patient, clinician):
     assert scans.analysed(patient, b"not a scan").state == State.REFUSED
     marks = {"marks": json.dumps({"lad": LESION}), "arteries": "on"}
     send(clinician, f"{ct.get_absolute_url()}calcium/", marks)
+    marks = {"marks": json.dumps({"lad": LESION[:2], "valve": LESION[2:]}), "arteries": "on", "valve": "on"}
+    send(clinician, f"{ct.get_absolute_url()}calcium/", marks)
+    send(clinician, f"{ecg.get_absolute_url()}review/", {"verdict": "agree"})
     send(clinician, f"{mri.get_absolute_url()}dicom/")
     return ct
 
 
-def ecg_zip(rhythm):
+def add_doubtful_scans(patient, clinician):
+    """Two that may be someone else's, of which one is confirmed; a disc of several exams; an undated ECG."""
+    doubted, confirmed = (
+        scans.analysed(patient, ecg_zip(recordings.heartbeats, PatientSex="F")) for _ in "ab"
+    )
+    send(clinician, f"{doubted.get_absolute_url()}review/", {"verdict": "more", "note": "Is it yours?"})
+    send(patient, f"{confirmed.get_absolute_url()}confirm/")
+    unmarked = chest.series(chest.calcified(noise=0), StudyInstanceUID="1.2.3.1")
+    with_dye = chest.series(chest.chest(noise=0, blood=300), StudyInstanceUID="1.2.3.2")
+    scans.analysed(
+        clinician, synthetic.zipped(unmarked), synthetic.zipped(with_dye), url=scans.for_patient(patient.user)
+    )
+    scans.analysed(patient, synthetic.zipped(recordings.wfdb(recordings.heartbeats(hertz=250), hertz=250)))
+
+
+def ecg_zip(rhythm, **tags):
     leads = recordings.group(rhythm(hertz=250), hertz=250, step=20)
-    return synthetic.zipped({"ecg.dcm": recordings.dicom(leads)})
+    return synthetic.zipped({"ecg.dcm": recordings.dicom(leads, **tags)})
 
 
-def add_sheet(clinician):
-    send(clinician, "/files/", {"task": "risk", "file": ContentFile(SHEET.encode(), "Clínica 李.csv")})
+def add_sheet(clinician, text=SHEET):
+    send(clinician, "/files/", {"task": "risk", "file": ContentFile(text.encode(), "Clínica 李.csv")})
 
 
 def leave_work_undone(patient, clinician, ct):
