@@ -3,10 +3,9 @@
 from typing import cast
 from uuid import UUID
 
-from django.db.models import QuerySet
 from django.http import Http404, HttpRequest
+from django.shortcuts import get_object_or_404
 
-from accounts import prepared
 from accounts.models import AccessEntry, Action, User
 
 
@@ -27,14 +26,7 @@ def patient_for(request: HttpRequest, patient_id: UUID | None) -> User:
     user = user_of(request)
     if patient_id is None:
         return user
-    if patient := _sharing(clinician_of(request).pk, patient_id):
-        return patient
-    raise Http404
-
-
-@prepared.first_of
-def _sharing(clinician_id: UUID, patient_id: UUID) -> QuerySet[User]:
-    return User.objects.filter(pk=patient_id, shares__clinician=clinician_id)
+    return get_object_or_404(User, pk=patient_id, shares__clinician=clinician_of(request))
 
 
 def log_access(

@@ -10,7 +10,6 @@ from django.db import connection, models, transaction
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from accounts import prepared
 from accounts.search import search_words
 
 INVITATION_LIFE = timedelta(days=30)
@@ -25,12 +24,6 @@ class UserManager(BaseUserManager["User"]):
 
     def create_superuser(self, email: str, password: str | None = None, **fields: Any) -> "User":
         return self.create_user(email, password, is_staff=True, is_superuser=True, **fields)
-
-    def get(self, *conditions: Any, **lookups: Any) -> "User":
-        """Django finds each request's user in this way."""
-        by_id_alone = type(self) is UserManager and not conditions and lookups.keys() == {"pk"}
-        found = by_id_alone and isinstance(lookups["pk"], uuid.UUID) and _with_id(lookups["pk"])
-        return found or super().get(*conditions, **lookups)
 
     def get_by_natural_key(self, username: str | None) -> "User":
         return self.get(email=(username or "").lower())
@@ -100,23 +93,12 @@ class User(AbstractBaseUser, PermissionsMixin):
 
 
 @contextmanager
-def turn_with(*user_ids: uuid.UUID) -> Iterator[None]:
+def lock_accounts(*user_ids: uuid.UUID) -> Iterator[None]:
     """A transaction that locks these accounts before anything else, so that no two wait for each other."""
     with transaction.atomic(savepoint=False):
         if connection.features.has_select_for_update:  # SQLite's transaction locks everything
-            for user_id in sorted(set(user_ids)):
-                _lock(user_id)
+            list(User.objects.locked().filter(pk__in=user_ids).values_list("pk"))
         yield
-
-
-@prepared.first_of
-def _with_id(user_id: uuid.UUID) -> models.QuerySet[User]:
-    return User.objects.filter(pk=user_id)
-
-
-@prepared.first_of
-def _lock(user_id: uuid.UUID) -> models.QuerySet[User]:
-    return User.objects.locked().filter(pk=user_id).only("pk")
 
 
 def _named(user_id: uuid.UUID) -> User:

@@ -1,10 +1,8 @@
 import hashlib
 import secrets
 
-from django.db.models import QuerySet
 from django.utils import timezone
 
-from accounts import prepared
 from accounts.middleware import lacks_two_factor
 from accounts.models import Token, User
 
@@ -17,20 +15,15 @@ def issue(user: User, name: str) -> str:
 
 
 def user_with(secret: str) -> User | None:
-    token = _token(_digest(secret))
+    token = Token.objects.select_related("user").filter(digest=_digest(secret)).first()
     if not token:
         return None
-    user = User.objects.get(pk=token.user_id)
+    user = token.user
     if not user.is_active or lacks_two_factor(user):
         return None
     if token.last_used_on != (today := timezone.localdate()):
         Token.objects.filter(pk=token.pk).update(last_used_on=today)
     return user
-
-
-@prepared.first_of
-def _token(digest: str) -> QuerySet[Token]:
-    return Token.objects.filter(digest=digest)
 
 
 def _digest(secret: str) -> str:

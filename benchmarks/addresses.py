@@ -3,7 +3,8 @@
 import math
 
 from benchmarks.crowd import Crowd
-from predictions import timeline, work_list
+from predictions.desk import work_list
+from predictions.records import timeline
 
 PUBLIC = {
     "Landing": "/",

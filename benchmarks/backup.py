@@ -22,7 +22,7 @@ FILES, FILE_BYTES = 500, 1024**2
 def fill(results: int) -> None:
     from benchmarks.crowd import Crowd
     from imaging.models import Study
-    from predictions import file_store
+    from predictions.files import file_store
 
     chance = random.Random(0)
     Crowd(chance, checks=40).grow(patients=results // 10, results=results, history=results // 100)

@@ -14,16 +14,16 @@ from accounts.models import AccessEntry, Action, Share, User
 from benchmarks.people import WORKUP, invent
 from benchmarks.site import PASSWORD
 from benchmarks.timing import wait_for
-from imaging import uploads
 from imaging.ct.marking import MarkingForm
+from imaging.intake import uploads
 from imaging.models import PART_BYTES, Study
-from predictions import jobs
 from predictions.check.form import HealthForm
 from predictions.check.saving import save_check
-from predictions.history import add_record
+from predictions.jobs import lifecycle
 from predictions.models import Job, Record, Review, SecondOpinions, State, Verdict, priorities
 from predictions.models.job import PENDING
-from predictions.reviews import add_review
+from predictions.records.adding import add_record
+from predictions.records.reviews import add_review
 from predictions.workup.form import WorkupForm
 
 SHARES_OF_KINDS = {"form": 80, "ecg": 8, "workup": 6, "cine_mri": 3, "calcium_ct": 3}
@@ -152,13 +152,13 @@ def _execute(statement: str) -> None:
 
 
 def _scans() -> list[bytes]:
-    scans, ecg = import_module("tests.imaging.scans"), import_module("tests.ml.dicom.recordings")
+    scans, ecg = import_module("tests.imaging.scans"), import_module("tests.ml.readers.recordings")
     return [scans.study_zip(), scans.ct_zip(), ecg.dicom(ecg.group(ecg.fibrillating()))]
 
 
 def _work(model: type[Job]) -> None:
     for pk in model.objects.filter(state=State.QUEUED).values_list("pk", flat=True):
-        jobs.run(model, str(pk))
+        lifecycle.run(model, str(pk))
     # The site's own workers may have taken some.
     wait_for(lambda: not model.objects.filter(state__in=PENDING).exists(), "the results")
 

@@ -14,7 +14,7 @@ SLICES, SIDE = 60, 512
 
 def generate(path: Path, times: int) -> Path:
     """Thinner slices make it larger."""
-    chest, files = (import_module(f"tests.ml.dicom.{name}") for name in ("chest", "synthetic"))
+    chest, files = (import_module(f"tests.ml.readers.{name}") for name in ("chest", "synthetic"))
     random = np.random.default_rng()
     volume = np.repeat(chest.chest(slices=SLICES, side=SIDE, noise=0), times, axis=0)
     volume += random.integers(-40, 41, volume.shape, np.int16)

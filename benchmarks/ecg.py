@@ -13,14 +13,14 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.scans import only_exam, print_medians, time_interfaces
-from ml.dicom.volumes import Ecg
 from ml.ecg.analysis import analyse
 from ml.ecg.attention import attended
 from ml.ecg.model import load
+from ml.readers.exams import Ecg
 
 
 def generate(path: Path, seconds: int) -> Path:
-    recordings, random = import_module("tests.ml.dicom.recordings"), np.random.default_rng()
+    recordings, random = import_module("tests.ml.readers.recordings"), np.random.default_rng()
     gaps = random.uniform(0.7, 1) + random.normal(0, 0.02, 30)
     leads = recordings.heartbeats(gaps, seconds=seconds, seed=random.integers(2**32))
     path.write_bytes(recordings.dicom(recordings.group(leads)))

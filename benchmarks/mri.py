@@ -19,8 +19,8 @@ import psutil
 
 from benchmarks.peak import with_peak_megabytes
 from benchmarks.scans import REAL_CINES, Timed, only_exam, time_interfaces
-from ml.dicom.volumes import Cine
 from ml.mri.analysis import analyse, warm_up
+from ml.readers.exams import Cine
 
 THREADS = 2
 BASELINE_FRAMES = 16

@@ -25,8 +25,8 @@ from pydicom import uid
 from benchmarks.peak import with_peak_megabytes
 from benchmarks.site import ROOT, Site, api_token
 from benchmarks.timing import seconds, wait_for
-from ml.dicom.intake import read_upload
-from ml.dicom.volumes import Exam
+from ml.readers.exams import Exam
+from ml.readers.intake import read_upload
 from ml.refusal import Refusal
 
 SHARED = ROOT.parent / "shared" / "data"

@@ -7,9 +7,9 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.utils.deprecation import MiddlewareMixin
 
-from ml.dicom.limits import MAX_UPLOAD_BYTES
-from ml.files.sheets import MAX_BYTES
-from predictions.fhir.importing import MAX_BUNDLE_BYTES
+from ml.readers.limits import MAX_UPLOAD_BYTES
+from ml.spreadsheets.sheets import MAX_BYTES
+from predictions.exchange.fhir.importing import MAX_BUNDLE_BYTES
 
 USUAL_LIMIT = 10**7
 MULTIPART_OVERHEAD = 10**6

@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 
 from accounts.emails import Unsent
 from cardioweb.request_log import route_of
-from predictions.outages import is_outage
+from predictions.jobs.outages import is_outage
 
 logger = logging.getLogger(__name__)
 

@@ -10,10 +10,10 @@ from prometheus_client import CollectorRegistry, generate_latest
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, HistogramMetricFamily, Metric
 from prometheus_client.registry import Collector
 
-from predictions import kinds
+from predictions.jobs.tallies import BANDS_SECONDS
 from predictions.models import Heartbeat, LooseFile, Queue, State, Tally
 from predictions.models.job import PENDING, job_models
-from predictions.tallies import BANDS_SECONDS
+from predictions.records import kinds
 
 __all__ = ["CONTENT_TYPE", "exposition"]
 

@@ -91,13 +91,8 @@ TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
         "DIRS": [BASE_DIR / "templates"],
+        "APP_DIRS": True,
         "OPTIONS": {
-            "loaders": [
-                (
-                    "cardioweb.templating.Loader",
-                    [f"django.template.loaders.{name}.Loader" for name in ("filesystem", "app_directories")],
-                )
-            ],
             "builtins": [
                 "django.templatetags.i18n",
                 "django.templatetags.static",
@@ -144,13 +139,12 @@ if _server := env.parsed("DATABASE_URL", env.database, "like postgres://user:pas
         "keepalives_interval": 5,
         "tcp_user_timeout": 30_000,
     }
-    _prepared = {"server_side_binding": True, "prepare_threshold": 5}  # spares PostgreSQL the parsing
     DATABASES = {
         "default": {
             **_server,
             "ENGINE": "cardioweb.postgres",
             "CONN_HEALTH_CHECKS": True,
-            "OPTIONS": _timeouts | _prepared | _server.get("OPTIONS", {}),
+            "OPTIONS": _timeouts | _server.get("OPTIONS", {}),
         }
     }
 else:
@@ -208,7 +202,6 @@ CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 
 AUTH_USER_MODEL = "accounts.User"
 AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
-SESSION_ENGINE = "accounts.sessions"
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
     for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")

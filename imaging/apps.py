@@ -8,9 +8,9 @@ class ImagingConfig(AppConfig):
     def ready(self) -> None:
         from imaging.ct.kind import CalciumCt
         from imaging.ecg.kind import TwelveLeadEcg
+        from imaging.intake.unsorted import Unsorted
         from imaging.mri.kind import CineMri
-        from imaging.unsorted import Unsorted
-        from predictions import kinds
+        from predictions.records import kinds
 
         for kind in (Unsorted(), CineMri(), TwelveLeadEcg(), CalciumCt()):
             kinds.register(kind)

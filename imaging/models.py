@@ -6,7 +6,7 @@ from django.db import models
 from django.utils import timezone
 
 from accounts.models import User
-from predictions import file_store
+from predictions.files import file_store
 from predictions.models import Job, Record
 from predictions.models.fields import ExactJSONField
 
@@ -115,7 +115,7 @@ class DicomExport(Job):
         return f"Export of {self.record_id}"
 
     def compute(self) -> dict[str, Any]:
-        from imaging.export.job import pack  # the web process reads no DICOM
+        from imaging.reading.export.job import pack  # the web process reads no DICOM
 
         return {"file": pack(self)}
 

@@ -1,9 +1,10 @@
 from django.urls import path
 
 from imaging.ct import views as calcium
-from imaging.export import views as export
 from imaging.image_cnn import comparison as image_cnns
-from imaging.views import scans, uploads
+from imaging.intake import views as uploads
+from imaging.reading import views as scans
+from imaging.reading.export import views as export
 
 urlpatterns = [
     path("upload/", uploads.page, name="upload"),

@@ -15,8 +15,9 @@ from accounts.access import log_access, user_of
 from accounts.admin_lists import LongList, ReadOnly
 from accounts.models import Action
 from ml import model_folder
-from predictions import jobs, kinds
+from predictions.jobs import lifecycle
 from predictions.models import InstalledModel, Record, Review
+from predictions.records import kinds
 
 
 class ReviewInline(ReadOnly, admin.TabularInline):
@@ -88,7 +89,7 @@ class RecordAdmin(ReadOnly, LongList):
 
     @admin.action(description="Retry the selected failed jobs", permissions=["retry"])
     def retry(self, request: HttpRequest, records: QuerySet[Record]) -> None:
-        self.message_user(request, f"{sum(map(jobs.retry, records))} failed job(s) queued again.")
+        self.message_user(request, f"{sum(map(lifecycle.retry, records))} failed job(s) queued again.")
 
     def has_retry_permission(self, request: HttpRequest) -> bool:
         return user_of(request).has_perm("predictions.change_record")

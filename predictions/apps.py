@@ -7,9 +7,10 @@ class PredictionsConfig(AppConfig):
 
     def ready(self) -> None:
         from accounts import export
-        from predictions import erasure, kinds  # noqa: F401
-        from predictions.export import history_files, spreadsheet_files
+        from predictions.files import erasure  # noqa: F401
         from predictions.opinions.kind import CheckWithOpinions
+        from predictions.records import kinds
+        from predictions.records.download import history_files, spreadsheet_files
         from predictions.workup.kind import Workup
 
         kinds.register(CheckWithOpinions())

@@ -1,7 +1,9 @@
 from django.urls import include, path
 
 from predictions.check import views as check
-from predictions.views import desk, home, records
+from predictions.desk import views as desk
+from predictions.plan import views as home
+from predictions.records import views as records
 
 urlpatterns = [
     path("", home.home, name="home"),
@@ -17,7 +19,7 @@ urlpatterns = [
     path("patients/", desk.patients, name="patients"),
     path("patients/<uuid:patient_id>/", desk.patient, name="patient"),
     path("patients/<uuid:patient_id>/check/", check.new_check, name="check_for"),
-    path("", include("predictions.fhir.urls")),
+    path("", include("predictions.exchange.fhir.urls")),
     path("", include("predictions.spreadsheets.urls")),
     path("", include("predictions.workup.urls")),
     path("", include("predictions.opinions.urls")),

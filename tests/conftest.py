@@ -8,7 +8,7 @@ from hypothesis import settings
 
 from benchmarks.services import SHARED_VARIABLE
 from benchmarks.site import PASSWORD, Site
-from predictions import jobs
+from predictions.jobs import lifecycle
 from predictions.models import Record
 from tests import browser
 from tests.people import WITH_LABS
@@ -107,7 +107,7 @@ def add_check(client_of):
         assert response.status_code == 302, response.context["form"].errors
         record_id = response.url.split("/")[-2]
         if run:
-            jobs.run(Record, record_id)
+            lifecycle.run(Record, record_id)
         return Record.objects.get(pk=record_id)
 
     return add

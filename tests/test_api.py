@@ -9,7 +9,7 @@ from django.test import Client
 from accounts import tokens
 from accounts.models import Token
 from benchmarks.site import PASSWORD
-from predictions import jobs
+from predictions.jobs import lifecycle
 from predictions.models import Record
 from tests.imaging import scans
 from tests.people import MINIMAL, WITH_LABS
@@ -32,7 +32,7 @@ def test_vitals_give_the_same_result_as_the_form(api_of, patient, add_check):
     api = api_of(patient)
     queued = submit(api)
     assert (queued.status_code, queued.json()["state"], queued.json()["result"]) == (202, "queued", None)
-    jobs.run(Record, queued.json()["id"])
+    lifecycle.run(Record, queued.json()["id"])
     done, by_form = api.get(f"/api/records/{queued.json()['id']}").json(), add_check(patient)
     assert done["result"]["risks"]["heart_death_10y"]["value"] == by_form.result["heart_death"]["value"]
     assert done["result"]["risks"]["score2_10y"] == {

@@ -16,7 +16,7 @@ from accounts import tokens
 from accounts.access import log_access
 from accounts.models import AccessEntry, Action
 from imaging.models import DicomExport, Upload
-from predictions import jobs
+from predictions.jobs import lifecycle
 from predictions.models import Spreadsheet
 from tests.imaging import scans
 from tests.predictions.test_predict import CLEAN
@@ -153,10 +153,10 @@ def world(settings, tmp_path, make_user, client_of, patient, clinician, add_chec
         "first part": 0,
     }
     own.post(reverse("dicom_export", args=[things["scan"]]))
-    jobs.run(DicomExport, DicomExport.objects.get().pk)
+    lifecycle.run(DicomExport, DicomExport.objects.get().pk)
     client_of(clinician).post("/files/", {"task": "risk", "file": ContentFile(CLEAN.encode(), "people.csv")})
     things["linked clinician's file"] = clinician.spreadsheets.get().pk
-    jobs.run(Spreadsheet, clinician.spreadsheets.get().pk)
+    lifecycle.run(Spreadsheet, clinician.spreadsheets.get().pk)
     for user in visitors.values():
         user.secret = tokens.issue(user, "walk")
         TOTP.activate(user, generate_totp_secret())

@@ -16,16 +16,16 @@ from ninja.pagination import PageNumberPagination, paginate
 from accounts.access import clinician_of, log_access, patient_for, user_of
 from accounts.models import Action, Share, User
 from cardioweb.api.schemas import Entry, Patient, Problem, Vitals
-from imaging import uploads
+from imaging.intake import uploads
 from imaging.models import PART_BYTES, Upload
 from ml.inputs.numbers import is_ambiguous
-from predictions.access import record_for
 from predictions.check.form import HealthForm
 from predictions.check.layout import ONLY_AFTER
 from predictions.check.saving import save_check
-from predictions.fhir import views as fhir_views
-from predictions.history import TooManyEntries
+from predictions.exchange.fhir import views as fhir_views
 from predictions.models import Record
+from predictions.records.access import record_for
+from predictions.records.adding import TooManyEntries
 
 router = Router()
 VitalsBody = Body[Vitals]  # type: ignore[valid-type]

@@ -9,7 +9,7 @@ from django.core.management import BaseCommand, CommandError
 from django.db import Error
 
 from cardioweb.backup import BackupError, two_factor
-from predictions import file_store
+from predictions.files import file_store
 
 INCOMPLETE = 3  # the exit status when all that could be done was done
 

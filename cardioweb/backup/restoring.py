@@ -20,7 +20,7 @@ from django.utils import timezone
 from accounts.erasure import empty_journal
 from cardioweb import schema
 from cardioweb.backup import BackupError, archive, releases, tables, two_factor
-from predictions import file_store
+from predictions.files import file_store
 from predictions.models import FilePin, LooseFile
 
 OWNER = UUID(int=0)  # of the files that a restore has written, until their rows follow

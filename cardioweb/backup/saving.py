@@ -14,7 +14,7 @@ from django.utils import timezone
 
 from accounts.erasure import empty_journal
 from cardioweb.backup import BackupError, archive, releases, tables
-from predictions import file_store
+from predictions.files import file_store
 
 
 def back_up(path: Path) -> list[str]:

@@ -16,8 +16,6 @@ class DatabaseWrapper(base.DatabaseWrapper):
             self.close()
             raise psycopg.OperationalError("the database must be created with ENCODING 'UTF8'")
         super().init_connection_state()
-        # A prepared query's one plan would suit the average account, and sort a long history to show a page.
-        self.connection.execute("SET plan_cache_mode = force_custom_plan")
 
     def close_if_health_check_failed(self) -> None:
         """Once a second at most. Django would ask before each request and job."""

@@ -7,11 +7,11 @@ from typing import Any
 import cv2
 import numpy as np
 
-from imaging.kind import Reading
+from imaging.reading.kind import Reading
 from ml.ct.agatston import as_runs
 from ml.ct.lesions import BONE_MM3, METHOD, Prepared, prepare
 from ml.ct.quality import require_coverage
-from ml.dicom.volumes import Ct
+from ml.readers.exams import Ct
 
 BLACK_HU, WHITE_HU = -250, 550
 JPEG_QUALITY = 85

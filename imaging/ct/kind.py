@@ -10,12 +10,12 @@ from django.utils.translation import gettext_lazy as _
 from accounts.export import as_json
 from imaging.ct import wording
 from imaging.ct.marking import MarkingForm
-from imaging.kind import ExamKind, Reading
 from imaging.models import Marking
+from imaging.reading.kind import ExamKind, Reading
 from ml.band import Band
-from ml.dicom.volumes import Ct
-from predictions.kinds import Condition
+from ml.readers.exams import Ct
 from predictions.models import Record
+from predictions.records.kinds import Condition
 
 
 class CalciumCt(ExamKind):

@@ -15,7 +15,7 @@ from imaging.models import Marking, Study
 from ml.ct import agatston
 from ml.ct.grades import graded
 from ml.refusal import Refusal
-from predictions import file_store
+from predictions.files import file_store
 from predictions.models import Record
 
 UNREADABLE = _("The marks could not be read. Reload the page and mark the scan again.")

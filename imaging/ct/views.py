@@ -13,9 +13,9 @@ from accounts.models import AccessEntry, Action
 from imaging.ct import wording
 from imaging.ct.kind import CalciumCt
 from imaging.ct.marking import MarkingForm
-from predictions.access import record_for
 from predictions.models import Record
-from predictions.views.records import page_context
+from predictions.records.access import record_for
+from predictions.records.views import page_context
 
 ONE_SITTING = timedelta(hours=1)
 

@@ -6,10 +6,10 @@ from django.utils.formats import number_format
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from imaging.advice import Advice
+from imaging.reading.advice import Advice
 from ml.band import Band
 from ml.ct.grades import whole
-from predictions.kinds import Condition
+from predictions.records.kinds import Condition
 
 Scores = dict[str, Any]
 

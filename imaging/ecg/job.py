@@ -5,13 +5,13 @@ from dataclasses import asdict
 
 import numpy as np
 
-from imaging.kind import Reading
+from imaging.reading.kind import Reading
 from ml.band import Band
-from ml.dicom.volumes import LEADS, Ecg
 from ml.ecg.analysis import EcgAnalysis, analyse
 from ml.ecg.attention import attended
 from ml.ecg.beats import HERTZ
 from ml.ecg.model import Model, load
+from ml.readers.exams import LEADS, Ecg
 
 
 def read(ecg: Ecg) -> Reading:

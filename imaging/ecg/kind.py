@@ -7,12 +7,12 @@ from django.utils.translation import gettext_lazy as _
 
 from imaging.ecg import wording
 from imaging.ecg.paper import paper
-from imaging.kind import ExamKind, Reading
 from imaging.models import Study
-from ml.dicom.volumes import Ecg
-from predictions import file_store
-from predictions.kinds import Condition
+from imaging.reading.kind import ExamKind, Reading
+from ml.readers.exams import Ecg
+from predictions.files import file_store
 from predictions.models import Record
+from predictions.records.kinds import Condition
 
 
 class TwelveLeadEcg(ExamKind):

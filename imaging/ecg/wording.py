@@ -6,8 +6,8 @@ from typing import Any
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from imaging.advice import Advice
-from predictions.kinds import Condition
+from imaging.reading.advice import Advice
+from predictions.records.kinds import Condition
 
 Result = dict[str, Any]
 

@@ -7,10 +7,10 @@ from typing import Any
 import cv2
 import numpy as np
 
-from ml.dicom.volumes import Cine
 from ml.image_cnn import opinion
 from ml.model_folder import ModelUnavailable
 from ml.mri.analysis import MriAnalysis
+from ml.readers.exams import Cine
 
 LEVELS = {"some": 0.4, "most": 0.75}  # of the strongest activation
 JPEG_QUALITY = 85

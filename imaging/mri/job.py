@@ -8,11 +8,11 @@ from io import BytesIO
 import numpy as np
 
 from imaging.image_cnn import job as image_cnn
-from imaging.kind import Reading
 from imaging.mri.pictures import viewer_json
 from imaging.mri.reading import reading_of
-from ml.dicom.volumes import Cine
+from imaging.reading.kind import Reading
 from ml.mri import analysis as mri
+from ml.readers.exams import Cine
 
 
 def warm_up() -> None:

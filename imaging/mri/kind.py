@@ -5,11 +5,11 @@ from typing import Any
 
 from django.utils.translation import gettext_lazy as _
 
-from imaging.kind import ExamKind, Reading
 from imaging.mri import page, wording
-from ml.dicom.volumes import Cine
-from predictions.kinds import Condition
+from imaging.reading.kind import ExamKind, Reading
+from ml.readers.exams import Cine
 from predictions.models import Record
+from predictions.records.kinds import Condition
 
 
 class CineMri(ExamKind):

@@ -21,7 +21,7 @@ from imaging.mri.wording import (
     measured,
     pattern_line,
 )
-from imaging.person import SEXES
+from imaging.reading.person import SEXES
 
 USUAL_BEAT_MS = 1000
 LEVELS = {

@@ -7,9 +7,9 @@ import math
 import cv2
 import numpy as np
 
-from ml.dicom.volumes import Cine
 from ml.mri.analysis import MriAnalysis
 from ml.mri.preprocess import LV, MYOCARDIUM, RV
+from ml.readers.exams import Cine
 
 TILE = 192  # a multiple of JPEG's blocks, so that one frame does not bleed into the next
 JPEG_QUALITY = 85

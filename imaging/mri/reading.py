@@ -5,12 +5,12 @@ from typing import Any
 
 from django.utils.translation import gettext_noop
 
-from imaging.kind import Reading
+from imaging.reading.kind import Reading
 from ml.band import Band
-from ml.dicom.volumes import Cine
 from ml.mri.analysis import MriAnalysis
 from ml.mri.quantities import QUANTITIES
 from ml.mri.reference import Grade, grade
+from ml.readers.exams import Cine
 
 NOT_NORMAL = gettext_noop(
     "No pattern is named. A measurement is well outside its usual range, "

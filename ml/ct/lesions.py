@@ -7,8 +7,8 @@ from scipy import ndimage, sparse
 
 from ml.ct.agatston import STANDARD_STEP_MM, THRESHOLD_HU, Candidates, is_large_enough
 from ml.ct.quality import caveats
-from ml.dicom.ct import ASK
-from ml.dicom.volumes import Ct, require_adult
+from ml.readers.dicom.ct import ASK
+from ml.readers.exams import Ct, require_adult
 from ml.refusal import Refusal
 from ml.wording import gettext_noop
 

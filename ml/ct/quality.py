@@ -3,9 +3,9 @@
 import numpy as np
 from scipy import ndimage
 
-from ml.dicom.ct import ASK
-from ml.dicom.ct_contents import AIR_BELOW, SPINE_DEPTH
-from ml.dicom.volumes import Ct
+from ml.readers.dicom.ct import ASK
+from ml.readers.dicom.ct_contents import AIR_BELOW, SPINE_DEPTH
+from ml.readers.exams import Ct
 from ml.refusal import Refusal
 
 MIN_COVERAGE_MM, HEART_MM = 60, 90

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ml.band import Band
-from ml.dicom.volumes import Ecg, require_adult
 from ml.ecg import features
 from ml.ecg.beats import HERTZ, Beats
 from ml.ecg.model import Model
@@ -13,6 +12,7 @@ from ml.ecg.quality import NoHeartbeats, stretches
 from ml.ecg.st_segment import elevated
 from ml.ecg.swaps import suspected_swap
 from ml.ecg.waves import waves_of
+from ml.readers.exams import Ecg, require_adult
 from ml.wording import gettext_noop
 
 SLOW_BELOW, FAST_ABOVE = 60, 100

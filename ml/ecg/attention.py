@@ -5,10 +5,10 @@ from itertools import product
 
 import numpy as np
 
-from ml.dicom.volumes import LEADS
 from ml.ecg import features
 from ml.ecg.beats import BEFORE, HERTZ, Beats
 from ml.ecg.model import Model
+from ml.readers.exams import LEADS
 
 PARTS = {"p": (-0.3, -0.06), "qrs": (-0.06, 0.08), "st_t": (0.08, 0.44)}  # seconds from the QRS's middle
 MOST = 4

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 from scipy import ndimage
 
-from ml.dicom.leads import ASK, listed
-from ml.dicom.volumes import LEADS, Ecg
 from ml.ecg.beats import Beats, find_beats
+from ml.readers.exams import LEADS, Ecg
+from ml.readers.leads import ASK, listed
 from ml.refusal import Refusal
 
 SECONDS = 10

@@ -7,9 +7,9 @@ from itertools import pairwise
 
 import numpy as np
 
-from ml.dicom.volumes import LEADS, Subject
 from ml.ecg.beats import HERTZ
 from ml.ecg.waves import Waves
+from ml.readers.exams import LEADS, Subject
 
 CONTIGUOUS = (
     ("I", "aVL"),

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ml.dicom.volumes import LEADS
 from ml.ecg.waves import Waves
+from ml.readers.exams import LEADS
 from ml.wording import gettext_noop
 
 CLEARLY = 0.2  # of a wave's whole height, by which one side of the baseline outweighs the other

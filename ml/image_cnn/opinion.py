@@ -8,13 +8,13 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from ml.dicom.volumes import Cine
 from ml.image_cnn import NAME
 from ml.image_cnn.network import KNOWN_ANSWER_TOLERANCE, Network, activation_maps, scores_of
 from ml.image_cnn.pictures import MIDDLE, VIEW, heart_pictures, slices_at, window_on
 from ml.model_folder import ModelFolder, open_folder, open_model
 from ml.mri.analysis import MriAnalysis
 from ml.mri.preprocess import MYOCARDIUM, RV
+from ml.readers.exams import Cine
 
 
 @dataclass(frozen=True)

@@ -9,12 +9,12 @@ from pathlib import Path
 
 import numpy as np
 
-from ml.dicom.volumes import Cine
 from ml.model_folder import open_folder, open_model
 from ml.mri import checks, networks, patterns
 from ml.mri.measure import measure
 from ml.mri.patterns import Reason
 from ml.mri.segment import segment
+from ml.readers.exams import Cine
 
 
 @dataclass(frozen=True)

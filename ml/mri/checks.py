@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from ml.dicom.volumes import Cine, require_adult
 from ml.mri.measure import Heart, slab_thickness_mm
 from ml.mri.preprocess import LV, MYOCARDIUM, RV
 from ml.mri.walls import enclosure
+from ml.readers.exams import Cine, require_adult
 from ml.refusal import Refusal
 
 PIXEL_MM = (0.2, 4.0)

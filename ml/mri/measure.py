@@ -5,9 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
-from ml.dicom.volumes import Subject
 from ml.mri.preprocess import LV, MYOCARDIUM, RV
 from ml.mri.walls import squareness, wall_thickness_mm
+from ml.readers.exams import Subject
 
 MUSCLE_G_PER_ML = 1.05
 WALL_SLICE_SHARE = 0.25  # nearer the apex than this share of the widest cavity, slices graze the wall

@@ -10,7 +10,6 @@ import cv2
 import numpy as np
 from scipy import ndimage
 
-from ml.dicom.volumes import Cine
 from ml.mri import checks
 from ml.mri.measure import Heart, slab_thickness_mm
 from ml.mri.networks import STRIDE, Networks
@@ -27,6 +26,7 @@ from ml.mri.preprocess import (
     network_input,
 )
 from ml.mri.tidy import largest_piece, stop_at_base, tidy
+from ml.readers.exams import Cine
 
 T = TypeVar("T")
 

@@ -8,12 +8,12 @@ import numpy as np
 from ml import model_folder
 from ml.band import Band
 from ml.estimate import Estimate, Limits
-from ml.files.scoring import PROBLEM, Task, number_cells
-from ml.files.table import Batch
 from ml.guidelines import scores
 from ml.inputs.catalogue import INPUTS
 from ml.inputs.people import People
 from ml.risk import banding, heart_age, heart_death
+from ml.spreadsheets.scoring import PROBLEM, Task, number_cells
+from ml.spreadsheets.table import Batch
 from ml.tabular import risk_model
 from ml.wording import render
 

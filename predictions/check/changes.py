@@ -2,12 +2,9 @@
 
 from dataclasses import dataclass
 from datetime import datetime
-from uuid import UUID
 
-from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
-from accounts import prepared
 from ml.inputs.catalogue import INPUTS
 from predictions.check import layout, numbers
 from predictions.check.result import Result
@@ -22,7 +19,8 @@ class Changes:
 
 
 def since_last(record: Record) -> Changes | None:
-    last = _before(record.patient_id, record.kind, record.occurred_at)
+    checks = Record.objects.history_of(record.patient_id).filter(kind=record.kind)
+    last = checks.filter(occurred_at__lt=record.occurred_at).listed().first()
     if last is None:
         return None
     before, now = Result(last), Result(record)
@@ -54,11 +52,6 @@ def since_last(record: Record) -> Changes | None:
             )
         )
     return Changes(last.occurred_at, [row for row in rows if row[1] != row[2]], cautions)
-
-
-@prepared.first_of
-def _before(patient_id: UUID, kind: str, when: datetime) -> QuerySet[Record]:
-    return Record.objects.history_of(patient_id).filter(kind=kind, occurred_at__lt=when).listed()
 
 
 def _differ(before: str | None, now: str | None) -> bool:

@@ -8,8 +8,8 @@ from django.utils.translation import gettext as _
 from ml.band import Band
 from ml.risk import assessment, banding
 from predictions.check import advice, numbers
-from predictions.kinds import BAND_NAMES
 from predictions.models import Record
+from predictions.records.kinds import BAND_NAMES
 
 OLD_AGE = 75
 

@@ -10,11 +10,11 @@ from ml.refusal import Refusal
 from ml.risk import assessment, heart_death
 from ml.tabular import risk_model
 from ml.wording import gettext_noop, message, render
-from predictions import kinds
 from predictions.check import changes
+from predictions.check.profile import FORM
 from predictions.check.result import Result, remarks_on
 from predictions.models import Queue, Record
-from predictions.profile import FORM
+from predictions.records import kinds
 
 SWITCHED_OFF = message(gettext_noop("This site has switched our model off."))
 

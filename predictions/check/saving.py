@@ -7,8 +7,8 @@ from django.utils import timezone
 from accounts.models import User
 from ml.risk import assessment
 from predictions.check.form import HealthForm
-from predictions.history import add_once
-from predictions.profile import FORM
+from predictions.check.profile import FORM
+from predictions.records.adding import add_once
 
 
 def save_check(form: HealthForm, patient: User, entered_by: User, when: datetime) -> UUID:

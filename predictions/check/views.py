@@ -10,13 +10,14 @@ from django.views.decorators.http import require_http_methods, require_safe
 
 from accounts.access import log_access, patient_for, user_of
 from accounts.models import Action, User
-from predictions.access import own_record, record_for
-from predictions.check import starting_point, trends
+from predictions.check import starting_point
 from predictions.check.form import HealthForm
+from predictions.check.profile import FORM, latest_form
 from predictions.check.saving import save_check
-from predictions.history import TooManyEntries
 from predictions.models import Record
-from predictions.profile import FORM, latest_form
+from predictions.plan import trends
+from predictions.records.access import own_record, record_for
+from predictions.records.adding import TooManyEntries
 
 
 @require_http_methods(["GET", "POST"])

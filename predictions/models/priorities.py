@@ -9,7 +9,7 @@ from django.db import connection
 from django.db.models.signals import post_save, pre_delete
 from django.dispatch import receiver
 
-from accounts.models import Share, User, turn_with
+from accounts.models import Share, User, lock_accounts
 
 # A priority is the band counted from 1, or 0 for none, plus this where a result awaits review.
 AWAITING = 10
@@ -34,7 +34,7 @@ WHERE patient_id = %s
 @contextmanager
 def kept(*patients: UUID) -> Iterator[set[UUID]]:
     """Change these patients' records within it."""
-    with turn_with(*patients):
+    with lock_accounts(*patients):
         yield set(patients)
         update(set(patients))
 
@@ -54,5 +54,5 @@ def _start(instance: Share, raw: bool, **kwargs: Any) -> None:
 
 @receiver(pre_delete, sender=User)
 def _lock_before_erasing(instance: User, **kwargs: Any) -> None:
-    with turn_with(instance.pk):  # held to the end of the deletion's own transaction
+    with lock_accounts(instance.pk):  # held to the end of the deletion's own transaction
         pass

@@ -8,10 +8,11 @@ from django.utils import timezone
 
 from accounts.models import User
 from ml.band import Band
-from predictions import file_store, kinds
+from predictions.files import file_store
 from predictions.models import priorities
 from predictions.models.fields import ExactJSONField
 from predictions.models.job import Job, Queue, State
+from predictions.records import kinds
 
 
 class RecordQuerySet(models.QuerySet["Record"]):

@@ -8,9 +8,9 @@ from django.db import models, transaction
 from django.utils import timezone
 
 from accounts.models import User
-from ml.files.scoring import write_scored
-from ml.files.table import Batch, Table
-from predictions import file_store, scratch
+from ml.spreadsheets.scoring import write_scored
+from ml.spreadsheets.table import Batch, Table
+from predictions.files import file_store, scratch
 from predictions.models.fields import ExactJSONField
 from predictions.models.job import Job
 from predictions.spreadsheets.choices import TASKS

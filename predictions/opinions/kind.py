@@ -6,8 +6,8 @@ from django.http import HttpRequest
 from accounts.export import as_json
 from ml import model_folder
 from ml.tabular import opinions
-from predictions import jobs
 from predictions.check.kind import Check
+from predictions.jobs import lifecycle
 from predictions.models import Record, SecondOpinions, State
 from predictions.opinions import wording
 
@@ -18,7 +18,7 @@ class CheckWithOpinions(Check):
     def ended(self, record: Record) -> None:
         super().ended(record)
         if _is_wanted(record):
-            jobs.follow_with(SecondOpinions(record=record, queue=record.queue))
+            lifecycle.follow_with(SecondOpinions(record=record, queue=record.queue))
 
     def context(self, request: HttpRequest, record: Record) -> dict[str, Any]:
         return super().context(request, record) | {"opinions": panel(request, record)}
@@ -54,5 +54,5 @@ def _is_wanted(record: Record) -> bool:
 def _ask(record: Record) -> SecondOpinions:
     job, created = SecondOpinions.objects.get_or_create(record=record, defaults={"queue": record.queue})
     if created:
-        jobs.enqueue(job)
+        lifecycle.enqueue(job)
     return job

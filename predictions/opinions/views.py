@@ -6,8 +6,8 @@ from django.views.decorators.http import require_safe
 
 from accounts.access import log_access, user_of
 from accounts.models import Action
-from predictions.access import record_for
 from predictions.opinions.kind import panel
+from predictions.records.access import record_for
 
 
 @require_safe

@@ -2,8 +2,8 @@ from collections.abc import Callable
 
 from django.conf import settings
 
-from ml.files.scoring import Task
 from ml.risk import file_task as risk
+from ml.spreadsheets.scoring import Task
 from ml.tabular.workup import file_task as workup
 
 TASKS: dict[str, Callable[[], Task]] = {

@@ -9,10 +9,11 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from accounts.access import clinician_of
-from ml.files.sheets import MAX_BYTES
-from ml.files.table import MAX_ROWS
 from ml.inputs.fields import Quantity
-from predictions import file_store, jobs
+from ml.spreadsheets.sheets import MAX_BYTES
+from ml.spreadsheets.table import MAX_ROWS
+from predictions.files import file_store
+from predictions.jobs import lifecycle
 from predictions.models import Queue, Spreadsheet, State
 from predictions.models.spreadsheet import KEPT
 from predictions.spreadsheets.choices import TASKS
@@ -48,7 +49,7 @@ def overview(request: HttpRequest) -> HttpResponse:
         sheet = Spreadsheet(owner=owner, name=file.name, task=form.cleaned_data["task"], queue=Queue.SCANS)
         sheet.source = sheet.store(file)
         sheet.save()
-        jobs.enqueue(sheet)
+        lifecycle.enqueue(sheet)
         return redirect("spreadsheet", sheet.pk)
     limits = {"rows": f"{MAX_ROWS:,}", "megabytes": MAX_BYTES // 10**6, "days": KEPT.days}
     context = {"form": form, "sheets": owner.spreadsheets.order_by("-created_at"), **limits}

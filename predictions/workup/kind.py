@@ -8,8 +8,8 @@ from ml.tabular.risk_model import probability
 from ml.tabular.workup import model as coronary
 from ml.tabular.workup.inputs import as_rows
 from ml.wording import render
-from predictions import kinds
 from predictions.models import Queue, Record
+from predictions.records import kinds
 from predictions.workup import wording
 
 

@@ -12,8 +12,8 @@ from accounts.access import log_access, patient_for, user_of
 from accounts.models import Action, User
 from predictions.check import dating
 from predictions.check.fields import Typed
-from predictions.history import TooManyEntries, add_once
-from predictions.profile import latest_form
+from predictions.check.profile import latest_form
+from predictions.records.adding import TooManyEntries, add_once
 from predictions.workup.form import WorkupForm
 from predictions.workup.kind import Workup
 

@@ -10,7 +10,7 @@ from django.core.files.storage import default_storage
 from accounts.adapters import cipher
 from cardioweb import data_folder
 from cardioweb.backup.releases import sqlite_as_default
-from predictions import file_store
+from predictions.files import file_store
 from predictions.models.fields import ExactJSONField
 from tests import files
 from tests.releases.stored import files_under

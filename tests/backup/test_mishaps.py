@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 from accounts.models import User
 from cardioweb.backup import BackupError, archive, restoring, tables
 from imaging.models import Study
-from predictions import file_store
+from predictions.files import file_store
 from predictions.models import FilePin, LooseFile, Record
 from tests import files
 from tests.backup import contents

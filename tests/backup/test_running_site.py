@@ -5,7 +5,7 @@ from benchmarks.timing import wait_for
 from predictions.models import Record
 from tests.backup import contents
 from tests.backup.paused import paused
-from tests.ml.dicom import recordings
+from tests.ml.readers import recordings
 from tests.people import WITH_LABS
 from tests.releases.stored import RELEASES, jobs_in, post
 

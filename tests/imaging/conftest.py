@@ -5,7 +5,8 @@ from django.utils import timezone
 from django.utils.module_loading import import_string
 
 from ml.mri.analysis import analyse
-from predictions import kinds, upkeep
+from predictions.jobs import upkeep
+from predictions.records import kinds
 from tests.imaging.scans import heart
 
 

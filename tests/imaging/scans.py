@@ -6,11 +6,11 @@ from functools import cache
 from django.urls import reverse
 from django.utils import timezone
 
-from predictions import jobs
+from predictions.jobs import lifecycle
 from predictions.models import Record, State
-from tests.ml.dicom.chest import calcified, series
-from tests.ml.dicom.synthetic import stack, zipped
 from tests.ml.mri.phantom import beating_heart
+from tests.ml.readers.chest import calcified, series
+from tests.ml.readers.synthetic import stack, zipped
 
 heart = cache(lambda **options: beating_heart(phases=8, **options))
 
@@ -50,7 +50,7 @@ def upload(client, *files, url="/upload/"):
 def work():
     """Run jobs as a worker does, until none waits."""
     while record := Record.objects.filter(state=State.QUEUED).order_by("created_at").first():
-        jobs.run(Record, str(record.pk))
+        lifecycle.run(Record, str(record.pk))
 
 
 def analysed(client, *files, url="/upload/"):

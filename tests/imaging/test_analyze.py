@@ -8,7 +8,7 @@ from django.core.management import CommandError, call_command
 
 from tests.files import stored
 from tests.imaging.scans import heart, images, study_zip
-from tests.ml.dicom.synthetic import encode, write_folder
+from tests.ml.readers.synthetic import encode, write_folder
 
 
 def analyze(*arguments):

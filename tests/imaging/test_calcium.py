@@ -9,13 +9,13 @@ import pytest
 from accounts.models import Action
 from imaging.models import Marking
 from ml.band import Band
-from predictions import work_list
-from predictions.conditions import latest_evidence
+from predictions.desk import work_list
+from predictions.plan.conditions import latest_evidence
 from tests.files import stored
 from tests.imaging.scans import analysed, ct_zip, give_form, whole_study
-from tests.ml.dicom.chest import chest, series
-from tests.ml.dicom.recordings import dicom
-from tests.ml.dicom.synthetic import zipped
+from tests.ml.readers.chest import chest, series
+from tests.ml.readers.recordings import dicom
+from tests.ml.readers.synthetic import zipped
 
 
 def square(slices, row, column):

@@ -11,16 +11,16 @@ import pytest
 from imaging.ecg import wording
 from imaging.ecg.paper import paper
 from ml.band import Band
-from ml.dicom.volumes import LEADS
 from ml.ecg import model
-from predictions.conditions import latest_evidence
+from ml.readers.exams import LEADS
 from predictions.models import Record, State
+from predictions.plan.conditions import latest_evidence
 from tests.files import stored
 from tests.imaging.scans import analysed, ct_zip, give_form, study_zip, work
 from tests.imaging.test_analyze import analyze
-from tests.ml.dicom.recordings import dicom, fibrillating, group, heartbeats, wfdb
-from tests.ml.dicom.synthetic import write_folder
 from tests.ml.ecg.faults import ANTERIOR, SWAPS, shifted
+from tests.ml.readers.recordings import dicom, fibrillating, group, heartbeats, wfdb
+from tests.ml.readers.synthetic import write_folder
 
 
 def text_of(client, record):

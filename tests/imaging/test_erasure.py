@@ -8,7 +8,7 @@ from django.urls import reverse
 
 from imaging import storage
 from imaging.models import Study, Upload, UploadStart
-from predictions import file_store, scratch
+from predictions.files import file_store, scratch
 from predictions.models import Record, State
 from tests.files import stored
 from tests.imaging.scans import (
@@ -46,12 +46,12 @@ def test_a_clinician_who_leaves_takes_only_their_unfinished_uploads(
 @pytest.mark.parametrize(
     "step",
     [
-        "imaging.studies.split",
-        "imaging.studies.read_upload",
-        "imaging.studies._stored",
-        "imaging.studies.exam_of",
+        "imaging.intake.sorting.split",
+        "imaging.intake.sorting.read_upload",
+        "imaging.intake.sorting._stored",
+        "imaging.intake.sorting.exam_of",
         "imaging.mri.job.viewer_json",
-        "imaging.studies.attach",
+        "imaging.intake.sorting.attach",
     ],
 )
 def test_deleting_an_account_with_a_job_in_flight_leaves_no_file(client, quick, after, patient, step):

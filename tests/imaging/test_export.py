@@ -6,14 +6,14 @@ import pydicom
 import pytest
 
 from imaging.models import DicomExport
-from predictions import jobs
+from predictions.jobs import lifecycle
 from tests.files import stored
 from tests.imaging import scans
 
 
 def exported(client, record):
     url = client.post(f"/records/{record.pk}/dicom/").url
-    jobs.run(DicomExport, DicomExport.objects.get().pk)
+    lifecycle.run(DicomExport, DicomExport.objects.get().pk)
     assert b"Download (zip)" in client.get(url).content
     return zipfile.ZipFile(io.BytesIO(b"".join(client.get(f"{url}download/").streaming_content)))
 

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from benchmarks.site import wait_for
 from tests.browser import DESKTOP, assert_accessible, register
 from tests.imaging.scans import images, study_zip
-from tests.ml.dicom.synthetic import write_folder
+from tests.ml.readers.synthetic import write_folder
 
 PARTS = "**/parts/*/"
 

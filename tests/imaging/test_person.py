@@ -5,10 +5,10 @@ from django.urls import reverse
 from hypothesis import given
 from hypothesis import strategies as st
 
-from imaging.person import completed, contradictions
-from ml.dicom.volumes import Subject
+from imaging.reading.person import completed, contradictions
+from ml.readers.exams import Subject
+from predictions.check.profile import Profile
 from predictions.models import Record, State
-from predictions.profile import Profile
 from tests.files import stored
 from tests.imaging.scans import analysed, give_form, study_zip, work
 

@@ -17,8 +17,8 @@ from accounts.models import Action
 from imaging.mri.pictures import TILE, viewer_json
 from imaging.mri.reading import result_of
 from ml.mri.patterns import PATTERNS, Reason
-from predictions.kinds import Condition
 from predictions.models import Record, State
+from predictions.records.kinds import Condition
 from tests.imaging.scans import analysed, heart, study_zip
 
 HEALTHY = {"lv_ef_percent": 60, "rv_ef_percent": 55, "max_wall_mm": 9}

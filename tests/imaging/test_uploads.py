@@ -9,9 +9,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from accounts.models import Action
-from imaging import uploads
+from imaging.intake import uploads
+from imaging.intake.sorting import split
 from imaging.models import PART_BYTES, Study, Upload, UploadStart
-from imaging.studies import split
 from predictions.models import Record
 from tests.files import stored
 from tests.imaging.scans import for_patient, send_parts, start, upload

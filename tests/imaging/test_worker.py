@@ -12,14 +12,14 @@ from django.conf import settings
 from django.core.files.storage import storages
 from django.utils import timezone
 
-from imaging import studies
+from imaging.intake import sorting as studies
 from imaging.models import Study, Upload
 from ml.band import Band
-from predictions import jobs
+from predictions.jobs import lifecycle
 from predictions.models import Record, State
 from tests.files import stored
 from tests.imaging.scans import analysed, heart, images, study_zip, upload, whole_study, work
-from tests.ml.dicom.synthetic import as_files, zipped
+from tests.ml.readers.synthetic import as_files, zipped
 
 EARLIER = {"StudyInstanceUID": "2.25.7", "StudyDate": "20190102", "series": 6}
 
@@ -104,7 +104,7 @@ def test_an_upload_cannot_flood_the_history(client):
     assert Record.objects.count() == 1
 
 
-@pytest.mark.parametrize("step", ["imaging.studies.read_upload", "imaging.mri.job.viewer_json"])
+@pytest.mark.parametrize("step", ["imaging.intake.sorting.read_upload", "imaging.mri.job.viewer_json"])
 def test_an_attempt_that_was_given_up_for_lost_changes_nothing(client, quick, after, step):
     record = upload(client, study_zip(), study_zip(**EARLIER))
 
@@ -164,7 +164,7 @@ def test_with_the_model_off_the_copy_waits_for_a_retry(client, monkeypatch):
     assert record.state == State.FAILED and stored() == [f"studies/{record.pk}/series.zip"]
     assert client.get(f"{record.get_absolute_url()}images/").status_code == 404
     monkeypatch.delenv("CARDIOWEB_DISABLED_MODELS")
-    jobs.retry(record)
+    lifecycle.retry(record)
     work()
     assert Record.objects.get().state == State.DONE
 
@@ -178,7 +178,7 @@ def test_a_failed_job_keeps_the_upload_for_three_days(client, quick, monkeypatch
     assert "for 3 days" in client.get(record.get_absolute_url()).text
     later(days=days)
     assert bool(stored()) == (days < 3)
-    jobs.retry(record)
+    lifecycle.retry(record)
     work()
     assert Record.objects.get().state == state
 
@@ -188,7 +188,7 @@ def test_the_web_process_loads_nothing_that_reads_pixels():
         "import sys, cardioweb.wsgi;"
         "heavy = {'pydicom', 'cv2', 'scipy', 'onnxruntime', 'nibabel', 'imagecodecs'};"
         "print(sorted(heavy & set(sys.modules)),"
-        "'imaging.views.uploads' in sys.modules, 'imaging.mri.page' in sys.modules)"
+        "'imaging.intake.views' in sys.modules, 'imaging.mri.page' in sys.modules)"
     )
     printed = subprocess.check_output([sys.executable, "-c", script], cwd=settings.BASE_DIR, text=True)
     assert printed.strip() == "[] True True"

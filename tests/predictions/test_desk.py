@@ -1,7 +1,7 @@
 import pytest
 
-from predictions import kinds
 from predictions.models import Record
+from predictions.records import kinds
 from tests.pages import text_of
 
 LOW, RAISED, HIGH = {"age": 32}, {"egfr": 50}, {"prior_stroke": "yes"}

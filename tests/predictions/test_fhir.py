@@ -5,7 +5,7 @@ import pytest
 from django.core.files.base import ContentFile
 from fhir.resources.R4B.bundle import Bundle
 
-from predictions.check import trends
+from predictions.plan import trends
 from tests.imaging import scans
 from tests.pages import text_of
 from tests.people import MINIMAL

@@ -4,9 +4,9 @@ from datetime import date, timedelta
 import pytest
 from django.utils import timezone
 
-from predictions import history
-from predictions.check import trends
 from predictions.models import Record
+from predictions.plan import trends
+from predictions.records import adding as history
 from tests.pages import text_of
 from tests.people import MINIMAL, WITH_LABS
 

@@ -4,8 +4,8 @@ import pytest
 from django.utils import timezone
 
 from ml.model_folder import ModelUnavailable
-from predictions import jobs
 from predictions.check.kind import Check
+from predictions.jobs import lifecycle
 from predictions.models import Record, State
 
 
@@ -29,12 +29,12 @@ def test_a_worker_that_lost_its_claim_cannot_overwrite_the_result(queued, monkey
     def stall_while_another_worker_finishes(self, record):
         monkeypatch.setattr(Check, "compute", compute)
         go_silent()
-        jobs.sweep("forms")
-        jobs.run(Record, record.pk)
+        lifecycle.sweep("forms")
+        lifecycle.run(Record, record.pk)
         raise ModelUnavailable("too late")
 
     monkeypatch.setattr(Check, "compute", stall_while_another_worker_finishes)
-    jobs.run(Record, queued.pk)
+    lifecycle.run(Record, queued.pk)
     assert state_of(queued) == (State.DONE, 2)
 
 
@@ -43,29 +43,29 @@ def test_a_slow_job_keeps_its_claim(queued, monkeypatch):
 
     def slow(self, record):
         go_silent()
-        jobs.keep_claims_alive()
-        jobs.sweep("forms")
+        lifecycle.keep_claims_alive()
+        lifecycle.sweep("forms")
         return compute(self, record)
 
     monkeypatch.setattr(Check, "compute", slow)
-    jobs.run(Record, queued.pk)
+    lifecycle.run(Record, queued.pk)
     assert state_of(queued) == (State.DONE, 1)
 
 
 def test_a_fault_is_tried_again_up_to_the_cap_and_leaks_nothing(queued, monkeypatch):
     monkeypatch.setattr(Check, "compute", lambda self, record: int(record.inputs["answers"]["sex"]))
-    for _ in range(jobs.MAX_ATTEMPTS + 1):
-        jobs.run(Record, queued.pk)
-    assert state_of(queued) == (State.FAILED, jobs.MAX_ATTEMPTS)
+    for _ in range(lifecycle.MAX_ATTEMPTS + 1):
+        lifecycle.run(Record, queued.pk)
+    assert state_of(queued) == (State.FAILED, lifecycle.MAX_ATTEMPTS)
     assert "ValueError" in queued.error
     assert "male" not in queued.error
 
 
 def test_a_job_that_keeps_killing_its_worker_ends_as_failed(queued):
-    Record.objects.update(state=State.RUNNING, attempts=jobs.MAX_ATTEMPTS, started_at=timezone.now())
+    Record.objects.update(state=State.RUNNING, attempts=lifecycle.MAX_ATTEMPTS, started_at=timezone.now())
     go_silent()
-    jobs.sweep("forms")
-    assert state_of(queued) == (State.FAILED, jobs.MAX_ATTEMPTS)
+    lifecycle.sweep("forms")
+    assert state_of(queued) == (State.FAILED, lifecycle.MAX_ATTEMPTS)
 
 
 def test_an_account_deleted_mid_job_stays_deleted(queued, patient, monkeypatch):
@@ -76,5 +76,5 @@ def test_an_account_deleted_mid_job_stays_deleted(queued, patient, monkeypatch):
         return compute(self, record)
 
     monkeypatch.setattr(Check, "compute", delete_meanwhile)
-    jobs.run(Record, queued.pk)
+    lifecycle.run(Record, queued.pk)
     assert not Record.objects.exists()

@@ -6,7 +6,7 @@ import pytest
 
 from accounts import export
 from ml.tabular import opinions
-from predictions import jobs
+from predictions.jobs import lifecycle
 from predictions.models import Record, SecondOpinions
 from predictions.models.job import SILENCE
 from tests.pages import text_of
@@ -26,12 +26,12 @@ def test_they_follow_the_result_and_outlive_a_worker_that_dies_in_between(add_ch
     assert not SecondOpinions.objects.exists()
     with monkeypatch.context() as patch, pytest.raises(SystemExit):
         patch.setattr(SecondOpinions, "compute", lambda job: sys.exit())
-        jobs.run(Record, record.pk)
+        lifecycle.run(Record, record.pk)
     saved, job = Record.objects.values().get(), SecondOpinions.objects.get()
     assert (saved["state"], job.state) == ("done", "running")
     SecondOpinions.objects.update(touched_at=record.created_at - SILENCE)
-    jobs.sweep("forms")
-    jobs.run(SecondOpinions, job.pk)
+    lifecycle.sweep("forms")
+    lifecycle.run(SecondOpinions, job.pk)
     job.refresh_from_db()
     assert len(job.result["heart_death"]) == 6
     assert job.model_checksum == opinions.load().folder.checksum

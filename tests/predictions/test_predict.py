@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from benchmarks.site import Site
-from ml.files.scoring import _as_csv
+from ml.spreadsheets.scoring import _as_csv
 from tests.people import assess
 
 HEADER = "id,age,sex,height_cm,weight_kg,smoking,diabetes,systolic_bp,diastolic_bp,total_cholesterol,hdl,egfr,bp_medication,statin,country"
@@ -227,7 +227,7 @@ def test_cells_stay_text(predict, cell, written):
 
 
 def test_rows_keep_their_order_across_batches(predict, monkeypatch):
-    monkeypatch.setattr("ml.files.table.BATCH", 7)
+    monkeypatch.setattr("ml.spreadsheets.table.BATCH", 7)
     rows = predict(HEADER + "".join(f"\n{ROW.replace(',55,', f',{age},')}" for age in range(30, 60)))
     risks = [float(row["heart_death_10y"]) for row in rows]
     assert [int(row["age"]) for row in rows] == list(range(30, 60))

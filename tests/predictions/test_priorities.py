@@ -14,11 +14,11 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from accounts.models import Share
-from imaging import person
-from predictions import jobs
-from predictions.history import add_once
+from imaging.reading import person
+from predictions.jobs import lifecycle
 from predictions.models import Record, State, priorities
-from predictions.reviews import add_review
+from predictions.records.adding import add_once
+from predictions.records.reviews import add_review
 
 bands = st.none() | st.integers(0, 3)
 days = st.integers(0, 5).map(lambda day: datetime(2020, 1, 1, tzinfo=UTC) + timedelta(day))
@@ -45,10 +45,10 @@ def take_a_step(draw, patient, clinician):
         add_once(patient, patient, "workup", token=None, content=[], band=draw(bands), **fields)
 
     def finish():
-        if job := jobs._claim(Record, record.pk):
+        if job := lifecycle._claim(Record, record.pk):
             assert_true()
             state = draw(st.sampled_from([State.DONE, State.REFUSED, State.FAILED]))
-            jobs._finish(
+            lifecycle._finish(
                 job, state, result={"doubts": {}}, **draw(st.fixed_dictionaries({}, optional={"band": bands}))
             )
 
@@ -66,7 +66,7 @@ def take_a_step(draw, patient, clinician):
         everyones = Record.objects.filter(occurred_at=record.occurred_at)
         steps |= {
             "finish": finish,
-            "retry": lambda: jobs.retry(record),
+            "retry": lambda: lifecycle.retry(record),
             "review": lambda: add_review(record, clinician, verdict="agree", note=""),
             "correct": lambda: add(occurred_at=record.occurred_at, is_correction=True),
             "confirm": lambda: person.confirm(record),

@@ -8,10 +8,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pypdf import PdfReader
 
-from predictions import jobs
-from predictions.check import advice, numbers, trends
+from predictions.check import advice, numbers
 from predictions.check.guidance import Guidance
+from predictions.jobs import lifecycle
 from predictions.models import Record, State
+from predictions.plan import trends
 from tests.ml.risk.strategies import ANYONE
 from tests.pages import text_of
 from tests.people import MINIMAL, WITH_LABS, assess
@@ -33,7 +34,7 @@ def test_guideline_scores_show_at_once_and_the_models_follows(client_of, patient
     assert "Death from heart disease Working it out" in page
     assert "HX-Retarget" not in client.get(f"/records/{record.pk}/status/")
 
-    jobs.run(Record, record.pk)
+    lifecycle.run(Record, record.pk)
     record.refresh_from_db()
     arrived = client.get(f"/records/{record.pk}/status/")
     assert arrived["HX-Retarget"] == "#record"

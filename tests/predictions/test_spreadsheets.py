@@ -6,7 +6,7 @@ from django.core.files.base import ContentFile
 from django.core.management import call_command
 from django.utils import timezone
 
-from predictions import jobs
+from predictions.jobs import lifecycle
 from predictions.models import Spreadsheet, State
 from tests.files import stored
 from tests.pages import text_of
@@ -21,7 +21,7 @@ def desk(transactional_db, client_of, clinician, own_store):
 def score(desk, content, task="risk"):
     url = desk.post("/files/", {"task": task, "file": ContentFile(content.encode(), "clinic.csv")}).url
     assert "Waiting for its turn" in text_of(desk.get(url))
-    jobs.run(Spreadsheet, url.split("/")[-2])
+    lifecycle.run(Spreadsheet, url.split("/")[-2])
     return url
 
 

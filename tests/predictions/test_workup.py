@@ -8,7 +8,7 @@ from django.core.management import CommandError, call_command
 from accounts.models import Action
 from ml.tabular.workup import model as coronary
 from ml.tabular.workup.inputs import INPUTS, as_rows
-from predictions import jobs
+from predictions.jobs import lifecycle
 from predictions.models import Record
 from tests.pages import text_of
 
@@ -28,7 +28,7 @@ def send(client_of, clinician, patient):
 def add_workup(send):
     def add(values=VALUES):
         record_id = send(values).url.split("/")[-2]
-        jobs.run(Record, record_id)
+        lifecycle.run(Record, record_id)
         return Record.objects.get(pk=record_id)
 
     return add

@@ -16,11 +16,11 @@ from accounts import tokens
 from accounts.models import User
 from benchmarks.site import PASSWORD
 from ml import model_folder
-from predictions import jobs, tallies
+from predictions.jobs import lifecycle, tallies
 from predictions.models import Job, Record, State
 from tests.imaging import scans
-from tests.ml.dicom import chest, recordings, synthetic
 from tests.ml.mri.phantom import beating_heart
+from tests.ml.readers import chest, recordings, synthetic
 from tests.people import MINIMAL, WITH_LABS
 from tests.releases.seen import app_code, numbers_on
 
@@ -167,7 +167,9 @@ def add_sheet(clinician, text=SHEET):
 
 def leave_work_undone(patient, clinician, ct):
     """A waiting job of each sort, one whose worker was stopped, and an upload that lacks its last step."""
-    jobs.run(Record, send(patient, "/check/", WITH_LABS | {"age": 56}).split("/")[-2])  # asks for opinions
+    lifecycle.run(
+        Record, send(patient, "/check/", WITH_LABS | {"age": 56}).split("/")[-2]
+    )  # asks for opinions
     interrupted = Record.objects.filter(pk=send(patient, "/check/", WITH_LABS | {"age": 57}).split("/")[-2])
     interrupted.update(state=State.RUNNING, attempts=1, started_at=F("touched_at"))
     send(patient, "/check/", WITH_LABS | {"age": 58})
@@ -180,7 +182,7 @@ def leave_work_undone(patient, clinician, ct):
 def work():
     for model in [Record, *(model for model in apps.get_models() if issubclass(model, Job))]:
         for job in model.objects.filter(state=State.QUEUED):
-            jobs.run(model, str(job.pk))
+            lifecycle.run(model, str(job.pk))
 
 
 def switched_off(*models):

@@ -6,7 +6,7 @@ import httpx
 import pytest
 
 from benchmarks.services import SHARED_VARIABLE
-from predictions import kinds
+from predictions.records import kinds
 from tests.releases.stored import RELEASES, files_under
 
 GROWING = ("auth_permission", "django_content_type", "django_migrations")

@@ -13,8 +13,10 @@ from django.utils import timezone
 from pydicom.data import get_testdata_file
 
 from accounts import tokens
-from predictions import file_store, jobs, kinds, upkeep
+from predictions.files import file_store
+from predictions.jobs import lifecycle, upkeep
 from predictions.models import LooseFile, Record, State
+from predictions.records import kinds
 from tests.files import stored
 from tests.imaging.scans import analysed, ct_zip, upload, work
 from tests.people import WITH_LABS
@@ -46,10 +48,10 @@ def store_away(monkeypatch):
 
 def test_a_job_outlasts_any_number_of_tries_but_not_a_day(client, store_away):
     patient, too_late = upload(client, ct_zip()), upload(client, ct_zip())
-    Record.objects.filter(pk=too_late.pk).update(created_at=timezone.now() - jobs.OUTAGE_PATIENCE)
+    Record.objects.filter(pk=too_late.pk).update(created_at=timezone.now() - lifecycle.OUTAGE_PATIENCE)
     with store_away():
-        for record in [patient, too_late] * (jobs.MAX_ATTEMPTS + 1):
-            jobs.run(Record, record.pk)
+        for record in [patient, too_late] * (lifecycle.MAX_ATTEMPTS + 1):
+            lifecycle.run(Record, record.pk)
     work()
     assert [Record.objects.get(pk=each.pk).state for each in (patient, too_late)] == [
         State.DONE,
@@ -121,10 +123,10 @@ def test_a_backlog_is_not_sent_twice_but_a_lost_message_is(patient, add_check, m
     records, now, sent = [add_check(patient, run=False) for _ in range(3)], timezone.now(), []
     for minutes, record in zip((3, 2, 1), records, strict=True):
         Record.objects.filter(pk=record.pk).update(touched_at=now - timedelta(minutes=minutes))
-    worker = jobs.Worker([] if state == "idle" else records[:1])
+    worker = lifecycle.Worker([] if state == "idle" else records[:1])
     if state == "past the first":
         worker.reached = now - timedelta(minutes=2.5)
-    monkeypatch.setattr(jobs, "worker", worker)
-    monkeypatch.setattr(jobs.current_app, "send_task", lambda task, ids, **options: sent.append(ids[1]))
-    jobs.sweep("forms")
+    monkeypatch.setattr(lifecycle, "worker", worker)
+    monkeypatch.setattr(lifecycle.current_app, "send_task", lambda task, ids, **options: sent.append(ids[1]))
+    lifecycle.sweep("forms")
     assert sent == [str(record.pk) for record in records[:resent]]

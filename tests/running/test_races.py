@@ -7,9 +7,9 @@ from django.db import connection
 from django.db.models.signals import pre_delete
 
 from accounts.models import User
-from imaging import uploads
+from imaging.intake import uploads
 from imaging.models import Upload
-from predictions import jobs
+from predictions.jobs import lifecycle
 from predictions.models import Record
 from tests.files import stored
 from tests.imaging.scans import ct_zip, start, upload
@@ -55,4 +55,4 @@ def test_an_account_is_deleted_as_a_part_arrives(client, patient):
 
 def test_a_record_is_deleted_as_its_scan_is_taken_in(client):
     record = upload(client, ct_zip())
-    in_the_middle_of(record.delete, Record, lambda: jobs.run(Record, record.pk))
+    in_the_middle_of(record.delete, Record, lambda: lifecycle.run(Record, record.pk))

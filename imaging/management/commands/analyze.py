@@ -8,16 +8,16 @@ from typing import Any, cast
 
 from django.core.management import BaseCommand, CommandError
 
-from imaging.kind import ExamKind, Reading
+from imaging.intake.paths import MaskFolder, as_uploads
+from imaging.intake.unsorted import KIND_NAMES
 from imaging.mri.reading import reading_of
-from imaging.paths import MaskFolder, as_uploads
-from imaging.unsorted import KIND_NAMES
-from ml.dicom.intake import read_upload
-from ml.dicom.volumes import Cine, Exam
+from imaging.reading.kind import ExamKind, Reading
 from ml.model_folder import ModelUnavailable
 from ml.mri import analysis as mri
+from ml.readers.exams import Cine, Exam
+from ml.readers.intake import read_upload
 from ml.refusal import Refusal
-from predictions import kinds
+from predictions.records import kinds
 
 logger = logging.getLogger(__name__)
 

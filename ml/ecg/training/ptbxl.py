@@ -10,11 +10,11 @@ from pathlib import Path
 import numpy as np
 from tqdm import tqdm
 
-from ml.dicom import wfdb
-from ml.dicom.intake import read_upload
-from ml.dicom.volumes import Ecg
 from ml.ecg import features
 from ml.ecg.quality import first_readable
+from ml.readers.exams import Ecg
+from ml.readers.intake import read_upload
+from ml.readers.wfdb import records as wfdb
 from ml.refusal import Refusal
 
 CODES = ("NORM", "MI", "STTC", "CD", "HYP", "AFIB")  # in the order of FINDINGS

@@ -6,8 +6,8 @@ from dataclasses import replace
 import numpy as np
 from scipy import signal
 
-from ml.dicom.volumes import Ecg
 from ml.ecg.beats import resampled
+from ml.readers.exams import Ecg
 
 
 def _at(ecg: Ecg, hertz: float) -> Ecg:

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 from sklearn.model_selection import StratifiedGroupKFold
 
-from ml.dicom.volumes import Cine
 from ml.image_cnn.pictures import LEVELS, heart_pictures, slices_at, whole_picture
 from ml.mri.analysis import Models, analyse_with
 from ml.mri.patterns import PATTERNS
+from ml.readers.exams import Cine
 from ml.refusal import Refusal
 
 NORMAL = "normal"

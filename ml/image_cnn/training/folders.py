@@ -10,20 +10,20 @@ import numpy as np
 from scipy.cluster.hierarchy import DisjointSet
 from tqdm import tqdm
 
-from ml.dicom.exams import Study, find_exams
-from ml.dicom.frames import Frame
-from ml.dicom.intake import read_upload
-from ml.dicom.limits import Budget
-from ml.dicom.pixels import read_pixels
-from ml.dicom.sources import Upload
-from ml.dicom.views import Purpose
-from ml.dicom.volumes import Cine
 from ml.image_cnn import NAME
 from ml.image_cnn.pictures import LEVELS, whole_picture
 from ml.image_cnn.training import cards
 from ml.image_cnn.training.cohort import NORMAL, TRAINING_LEVELS, Case, Cohort, served_case, set_aside
 from ml.mri.analysis import warm_up
 from ml.mri.patterns import PATTERNS
+from ml.readers.archives.sources import Upload
+from ml.readers.dicom.exams import Study, find_exams
+from ml.readers.dicom.frames import Frame
+from ml.readers.dicom.pixels import read_pixels
+from ml.readers.dicom.views import Purpose
+from ml.readers.exams import Cine
+from ml.readers.intake import read_upload
+from ml.readers.limits import Budget
 from ml.refusal import Refusal
 
 OWN_NAME = "slice_cnn"

@@ -9,9 +9,9 @@ import cv2
 import nibabel
 import numpy as np
 
-from ml.dicom.volumes import Cine, Subject
 from ml.mri.measure import Heart
 from ml.mri.preprocess import LV
+from ml.readers.exams import Cine, Subject
 
 HELD_OUT_SHARE = 0.2
 PATTERN_OF_GROUP = {

@@ -8,12 +8,12 @@ import numpy as np
 from scipy.stats import binomtest, bootstrap
 from tqdm import tqdm
 
-from ml.dicom.volumes import Cine, Subject
 from ml.mri.analysis import Models, MriAnalysis, analyse_with
 from ml.mri.measure import measure
 from ml.mri.preprocess import LV, MYOCARDIUM, RV
 from ml.mri.reference import SERIOUS_WALL_MM, grade
 from ml.mri.training.datasets import Patient
+from ml.readers.exams import Cine, Subject
 from ml.refusal import Refusal
 
 STRUCTURES = {"lv": LV, "rv": RV, "myocardium": MYOCARDIUM}

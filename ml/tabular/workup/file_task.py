@@ -5,10 +5,10 @@ from dataclasses import fields
 
 import numpy as np
 
-from ml.files.scoring import PROBLEM, Task, number_cells
-from ml.files.table import Batch
 from ml.inputs.fields import Quantity
 from ml.inputs.units import Unit
+from ml.spreadsheets.scoring import PROBLEM, Task, number_cells
+from ml.spreadsheets.table import Batch
 from ml.tabular.risk_model import probability
 from ml.tabular.workup import model as coronary
 from ml.tabular.workup.inputs import COLUMNS, INPUTS, TESTS, ZERO_IS_UNKNOWN

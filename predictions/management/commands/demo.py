@@ -7,10 +7,10 @@ from django.core.management import BaseCommand, CommandError, call_command
 from django.utils import timezone
 
 from accounts.models import User
-from predictions import jobs
 from predictions.check.form import HealthForm
 from predictions.check.layout import ASKED
 from predictions.check.saving import save_check
+from predictions.jobs import lifecycle
 from predictions.models import Record, Verdict
 
 WELL = {
@@ -140,4 +140,4 @@ def _add_history(patient: User, checks: list[dict[str, Any]]) -> None:
         if not form.is_valid():
             raise CommandError(form.errors.as_text())
         when = timezone.now() - timedelta(days=182 * (len(checks) - 1 - index) + 3)
-        jobs.run(Record, str(save_check(form, patient, patient, when)))
+        lifecycle.run(Record, str(save_check(form, patient, patient, when)))

@@ -6,10 +6,10 @@ from typing import Any
 
 from django.core.management import BaseCommand, CommandError
 
-from ml.files.scoring import write_scored
-from ml.files.table import Table
 from ml.model_folder import ModelUnavailable
 from ml.refusal import Refusal
+from ml.spreadsheets.scoring import write_scored
+from ml.spreadsheets.table import Table
 from predictions.spreadsheets.choices import TASKS
 
 

@@ -12,11 +12,11 @@ from ml.ct import agatston, lesions
 from ml.ct.agatston import SITES, Score, as_runs, scores
 from ml.ct.grades import graded
 from ml.ct.lesions import prepare
-from ml.dicom.intake import read_upload
-from ml.dicom.volumes import Ct, Subject
+from ml.readers.exams import Ct, Subject
+from ml.readers.intake import read_upload
 from ml.refusal import Refusal
-from tests.ml.dicom.chest import calcified, chest, series
-from tests.ml.dicom.synthetic import write_folder
+from tests.ml.readers.chest import calcified, chest, series
+from tests.ml.readers.synthetic import write_folder
 
 
 def scan(volume, *, pixel_mm=0.5, pitch_mm=3, **fields):

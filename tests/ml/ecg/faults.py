@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tests.ml.dicom.recordings import heartbeats
+from tests.ml.readers.recordings import heartbeats
 
 # In mV, in I, II and V1 to V6.
 ANTERIOR, INFERIOR = (0, 0, 0, 0.35, 0.35, 0.25, 0, 0), (-0.1, 0.2, 0, 0, 0, 0, 0, 0)

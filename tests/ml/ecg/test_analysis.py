@@ -9,14 +9,14 @@ from pydicom.data import get_testdata_file
 from scipy import signal
 
 from ml.band import Band
-from ml.dicom.intake import read_upload
-from ml.dicom.volumes import Ecg, Subject
 from ml.ecg import analysis, model
 from ml.ecg.attention import attended
 from ml.ecg.training import ptbxl
 from ml.model_folder import SHIPPED, ModelUnavailable, open_folder
+from ml.readers.exams import Ecg, Subject
+from ml.readers.intake import read_upload
 from ml.refusal import Refusal
-from tests.ml.dicom.recordings import fibrillating, heartbeats
+from tests.ml.readers.recordings import fibrillating, heartbeats
 
 RANDOM = np.random.default_rng(0)
 TIME = np.arange(5000) / 500

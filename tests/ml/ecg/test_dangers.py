@@ -6,12 +6,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ml.band import Band
-from ml.dicom.volumes import Subject
 from ml.ecg import swaps
+from ml.readers.exams import Subject
 from ml.refusal import Refusal
-from tests.ml.dicom.recordings import fibrillating, heartbeats
 from tests.ml.ecg.faults import ANTERIOR, INFERIOR, SWAPS, quivering, shifted
 from tests.ml.ecg.test_analysis import analyse
+from tests.ml.readers.recordings import fibrillating, heartbeats
 
 
 @pytest.mark.parametrize(

@@ -9,8 +9,8 @@ from ml.ecg.training import fit, ptbxl
 from ml.ecg.training.build import train
 from ml.model_folder import open_folder
 from ml.refusal import Refusal
-from tests.ml.dicom.recordings import fibrillating, heartbeats, wfdb
-from tests.ml.dicom.synthetic import write_folder
+from tests.ml.readers.recordings import fibrillating, heartbeats, wfdb
+from tests.ml.readers.synthetic import write_folder
 
 STATEMENTS = """\
 ,diagnostic,form,rhythm,diagnostic_class,diagnostic_subclass

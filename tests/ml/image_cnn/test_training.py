@@ -20,8 +20,8 @@ from ml.mri.analysis import warm_up
 from ml.mri.patterns import INPUTS, PATTERNS
 from ml.mri.training.datasets import Patient, Split, Stack
 from ml.refusal import Refusal
-from tests.ml.dicom.synthetic import stack, write_folder, write_zip
 from tests.ml.mri.phantom import beating_heart
+from tests.ml.readers.synthetic import stack, write_folder, write_zip
 
 CT = {"Modality": "CT", "SOPClassUID": uid.CTImageStorage, "orientation": (1, 0, 0, 0, 1, 0)}
 RECIPE = Recipe("tiny", classes=2, epochs=2, seed=0, first_is_normal=True)

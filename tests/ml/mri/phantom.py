@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from ml.dicom.volumes import Cine
 from ml.mri.preprocess import LV, MYOCARDIUM, RV
+from ml.readers.exams import Cine
 
 BLOOD, MUSCLE, FAT, LUNG, LIVER, TISSUE = 620, 130, 520, 25, 190, 170
 

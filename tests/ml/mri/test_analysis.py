@@ -5,12 +5,12 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from ml.dicom.volumes import Subject
 from ml.model_folder import SHIPPED, ModelUnavailable
 from ml.mri.analysis import analyse, warm_up
 from ml.mri.patterns import INPUTS, PATTERNS
 from ml.mri.preprocess import LV, MYOCARDIUM, RV
 from ml.mri.quantities import QUANTITIES
+from ml.readers.exams import Subject
 from tests.ml.mri.phantom import beating_heart
 
 

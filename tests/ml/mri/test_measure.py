@@ -3,11 +3,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ml.dicom.volumes import Subject
 from ml.mri.measure import Heart, measure, slab_thickness_mm
 from ml.mri.preprocess import LV, MYOCARDIUM, RV, Window, context_slices, network_input
 from ml.mri.quantities import QUANTITIES
 from ml.mri.tidy import stop_at_base, tidy
+from ml.readers.exams import Subject
 
 
 def rings(radii_mm, walls_mm, spacing=(1.0, 1.0)):

@@ -4,8 +4,8 @@ import cv2
 import numpy as np
 import pytest
 
-from ml.dicom.intake import read_upload
 from ml.mri.analysis import analyse
+from ml.readers.intake import read_upload
 from ml.refusal import Refusal
 
 GE_PHASES, GE_ED, GE_ES = 20, 18, 7

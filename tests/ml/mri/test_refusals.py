@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from scipy.ndimage import gaussian_filter
 
-from ml.dicom.volumes import Subject
 from ml.mri.analysis import analyse
+from ml.readers.exams import Subject
 from ml.refusal import Refusal
 from tests.ml.mri.phantom import beating_heart
 

@@ -10,12 +10,12 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from ml.files import sheets
-from ml.files.cells import SPREADSHEET_ERROR, UNKNOWN
-from ml.files.table import HEADER_WITHIN
 from ml.inputs import numbers
 from ml.inputs.fields import plain
 from ml.refusal import Refusal
+from ml.spreadsheets import sheets
+from ml.spreadsheets.cells import SPREADSHEET_ERROR, UNKNOWN
+from ml.spreadsheets.table import HEADER_WITHIN
 from ml.tabular.training.comparison.methods import CNN_RIVALS, HEADLINE
 from ml.tabular.training.comparison.task import Budget, Task, sample, stratified
 

@@ -1,0 +1,103 @@
+"""Receiving an upload: start it within the limits, take its parts in any order, and finish it."""
+
+from io import BytesIO
+from uuid import UUID, uuid4
+
+from django.conf import settings
+from django.db.models import Sum
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from accounts.limits import reached_hourly_limit
+from accounts.models import User, lock_accounts
+from imaging import storage
+from imaging.intake.unsorted import Unsorted
+from imaging.models import Part, Study, Upload
+from ml.readers.limits import MAX_FILES, MAX_UPLOAD_BYTES
+from predictions.files import file_store
+from predictions.records.adding import add_record
+
+GB = 1024**3
+UPLOADS_PER_HOUR = 30
+
+
+class Declined(Exception):
+    def __init__(self, message: str, status: int) -> None:
+        super().__init__(message)
+        self.status = status
+
+
+def limits() -> dict[str, str | int]:
+    """As the page and the refusals state them."""
+    return {
+        "gigabytes": f"{MAX_UPLOAD_BYTES / GB:g}",
+        "files": f"{MAX_FILES:,}",
+        "quota": f"{settings.SCAN_QUOTA_GB:g}",
+        "hourly": UPLOADS_PER_HOUR,
+    }
+
+
+def too_many_files() -> str:
+    return _("That is more than %(files)s files. Choose only the folder with the heart scan.") % limits()
+
+
+def too_large() -> str:
+    return _("That is more than %(gigabytes)s GB. Choose only the folder with the heart scan.") % limits()
+
+
+def start(patient: User, sender: User, file_sizes: list[int], upload_id: UUID | None = None) -> Upload:
+    """The whole size counts towards the patient's quota from now on."""
+    size = sum(file_sizes)
+    if len(file_sizes) > MAX_FILES:
+        raise Declined(too_many_files(), 413)
+    if size > MAX_UPLOAD_BYTES:
+        raise Declined(too_large(), 413)
+    if not size:
+        raise Declined(_("That is empty. Choose the whole folder or zip that the hospital gave you."), 400)
+    with lock_accounts(patient.pk, sender.pk):  # or uploads that start together would each see room
+        if reached_hourly_limit(sender.upload_starts, UPLOADS_PER_HOUR):
+            message = _("You can start %(hourly)s uploads in an hour. Please try again later.")
+            raise Declined(message % limits(), 429)
+        if _bytes_held(patient) + size > settings.SCAN_QUOTA_GB * GB:
+            message = _(
+                "An account can hold %(quota)s GB of scans, and this would go past that. "
+                "Delete an older scan from the history, then try again."
+            )
+            raise Declined(message % limits(), 413)
+        sender.upload_starts.create()
+        return Upload.objects.create(
+            id=upload_id or uuid4(), patient=patient, sender=sender, file_sizes=file_sizes, size=size
+        )
+
+
+def _bytes_held(patient: User) -> int:
+    held = (Upload.objects.filter(patient=patient), Study.objects.filter(record__patient=patient))
+    return sum(rows.aggregate(total=Sum("size", default=0))["total"] for rows in held)
+
+
+def receive(upload: Upload, index: int, data: bytes) -> None:
+    """A part may come twice, when the answer to the first was lost."""
+    if len(data) != upload.part_size(index):
+        raise Declined(_("A part of the upload had the wrong size. Please try again."), 400)
+    file = file_store.save(storage.UPLOADS, upload.pk, "part", BytesIO(data))
+    with lock_accounts(upload.patient_id):
+        wanted = Upload.objects.filter(pk=upload.pk).update(touched_at=timezone.now())
+        is_new = wanted and Part.objects.get_or_create(upload=upload, index=index, defaults={"file": file})[1]
+    if not is_new:  # or the upload was cancelled while this part was being written
+        file_store.release(file)
+
+
+def finish(upload: Upload, sender: User) -> None:
+    """Put it into the patient's history, once, and queue its job."""
+    with lock_accounts(upload.patient_id):
+        row = Upload.objects.filter(pk=upload.pk)
+        if not row.filter(sender=sender).update(sender=None):
+            return
+        if upload.parts.count() != upload.part_count:
+            raise Declined(_("Some of the upload did not arrive. Please try again."), 409)
+        row.update(record=add_record(upload.patient, sender, Unsorted.name, id=upload.pk))
+
+
+def cancel(upload: Upload) -> None:
+    with lock_accounts(upload.patient_id):
+        Upload.objects.filter(pk=upload.pk, record=None).delete()

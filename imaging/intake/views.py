@@ -1,0 +1,112 @@
+"""The upload page, and the requests that its script makes."""
+
+import json
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+from uuid import UUID
+
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import get_object_or_404, render
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_http_methods, require_POST
+
+from accounts.access import patient_for, user_of
+from imaging.intake import uploads
+from imaging.intake.erasure import FAILED_UPLOAD_KEPT
+from imaging.models import PART_BYTES, Upload
+from ml.readers.limits import MAX_FILES, MAX_UPLOAD_BYTES
+from predictions.records.access import record_for
+
+MAX_LIST_BYTES = 20 * MAX_FILES
+
+View = Callable[..., HttpResponse]
+
+
+def explains_refusals(view: View) -> View:
+    @wraps(view)
+    def explained(request: HttpRequest, **arguments: Any) -> HttpResponse:
+        try:
+            return view(request, **arguments)
+        except uploads.Declined as declined:
+            return JsonResponse({"message": str(declined)}, status=declined.status)
+
+    return explained
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@explains_refusals
+def page(request: HttpRequest, patient_id: UUID | None = None) -> HttpResponse:
+    """POST a JSON list of the files' sizes to start an upload."""
+    patient = patient_for(request, patient_id)
+    if request.method != "POST":
+        context = {
+            "on_behalf_of": patient if patient_id else None,
+            "limits": uploads.limits(),
+            "raw_days": FAILED_UPLOAD_KEPT.days,
+            "checks": {
+                "files": MAX_FILES,
+                "bytes": MAX_UPLOAD_BYTES,
+                "too_many": uploads.too_many_files(),
+                "too_large": uploads.too_large(),
+            },
+        }
+        return render(request, "imaging/upload.html", context)
+    upload = uploads.start(patient, user_of(request), _file_sizes(request))
+    answer = {
+        "part_bytes": PART_BYTES,
+        "parts": [reverse("upload_part", args=[upload.pk, index]) for index in range(upload.part_count)],
+        "finish": reverse("upload_finish", args=[upload.pk]),
+        "cancel": reverse("upload_cancel", args=[upload.pk]),
+    }
+    return JsonResponse(answer, status=201)
+
+
+@require_http_methods(["PUT"])
+@explains_refusals
+def part(request: HttpRequest, upload_id: UUID, index: int) -> HttpResponse:
+    upload = _unfinished(request, upload_id)
+    if index >= upload.part_count:
+        raise Http404
+    uploads.receive(upload, index, request.read(PART_BYTES + 1))
+    return HttpResponse(status=204)
+
+
+@require_POST
+@explains_refusals
+def finish(request: HttpRequest, upload_id: UUID) -> HttpResponse:
+    """Asked again because the answer was lost, it gives the same record."""
+    if Upload.objects.filter(pk=upload_id, record=None).exists():
+        uploads.finish(_unfinished(request, upload_id), user_of(request))
+    return JsonResponse({"record": record_for(request, upload_id, None).get_absolute_url()})
+
+
+@require_POST
+def cancel(request: HttpRequest, upload_id: UUID) -> HttpResponse:
+    uploads.cancel(_unfinished(request, upload_id))
+    return HttpResponse(status=204)
+
+
+def _unfinished(request: HttpRequest, upload_id: UUID) -> Upload:
+    """The user's own, for as long as its patient shares with them."""
+    user = user_of(request)
+    upload = get_object_or_404(Upload.objects.defer("file_sizes"), pk=upload_id, sender=user)
+    patient_for(request, None if upload.patient_id == user.pk else upload.patient_id)
+    return upload
+
+
+def _file_sizes(request: HttpRequest) -> list[int]:
+    unreadable = uploads.Declined(
+        _("The list of files could not be read. Reload the page and try again."), 400
+    )
+    body = request.read(MAX_LIST_BYTES + 1)
+    if len(body) > MAX_LIST_BYTES:
+        raise uploads.Declined(uploads.too_many_files(), 413)
+    try:
+        sizes = json.loads(body)
+    except (ValueError, RecursionError) as error:
+        raise unreadable from error
+    if not isinstance(sizes, list) or not all(type(size) is int and size >= 0 for size in sizes):
+        raise unreadable
+    return sizes

@@ -1,0 +1,1 @@
+"""What every kind of exam shares once it has a record."""

@@ -1,0 +1,62 @@
+"""From a recorder's channels, named and scaled in any way, to the twelve standard leads."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from ml.readers.exams import LEADS, Ecg
+from ml.refusal import Refusal
+
+ASK = "Ask the clinic for the full 12-lead recording."
+MIN_HERTZ, MAX_HERTZ = 100, 10_000
+MAX_SECONDS = 60  # the rest of a longer recording is not looked at
+MILLIVOLTS = {"v": 1000, "mv": 1, "uv": 1e-3, "nv": 1e-6, "volt": 1000, "millivolt": 1, "microvolt": 1e-3}
+# Each limb lead as a sum of I and II. Many recorders store only those two.
+LIMB = {"I": (1, 0), "II": (0, 1), "III": (-1, 1), "aVR": (-0.5, -0.5), "aVL": (1, -0.5), "aVF": (-0.5, 1)}
+NAMES = (
+    {lead.lower(): lead for lead in LEADS}
+    | {f"c{number}": f"V{number}" for number in range(1, 7)}
+    | {"di": "I", "dii": "II", "diii": "III", "d1": "I", "d2": "II", "d3": "III", "-avr": "-aVR"}
+)
+
+
+@dataclass(frozen=True)
+class Channel:
+    lead: str | None  # one of LEADS, or -aVR as the Cabrera order has it
+    unit: str
+    values: np.ndarray
+
+
+def lead_named(label: str) -> str | None:
+    words = re.findall(r"(?<![a-z])-avr|[a-z]+\d*r?", label.lower().replace("−", "-"))
+    return NAMES.get(next((word for word in words if word not in ("lead", "ecg", "mdc")), ""))
+
+
+def twelve_leads(channels: list[Channel], hertz: float) -> Ecg:
+    if not MIN_HERTZ <= hertz <= MAX_HERTZ:
+        raise Refusal(
+            f"The ECG states {hertz:g} samples a second, and we read from {MIN_HERTZ} to {MAX_HERTZ:,}. {ASK}"
+        )
+    named = [channel for channel in channels if channel.lead]
+    units = (re.sub("[µμ]", "u", channel.unit.lower()).removesuffix("s") for channel in named)
+    scales = [MILLIVOLTS.get(unit, 0) for unit in units]
+    in_millivolts = all(scales)
+    found: dict[str, np.ndarray] = {}
+    for channel, scale in zip(named, scales, strict=True):
+        values = channel.values[: round(MAX_SECONDS * hertz)] * (scale if in_millivolts else 1)
+        lead = str(channel.lead)
+        found.setdefault(lead.lstrip("-"), -values if lead.startswith("-") else values)
+    limbs = [lead for lead in LIMB if lead in found][:2]
+    if in_millivolts and len(limbs) == 2:
+        pair = np.linalg.inv([LIMB[lead] for lead in limbs]) @ [found[lead] for lead in limbs]
+        found = {lead: np.dot(weights, pair) for lead, weights in LIMB.items()} | found
+    if not found:
+        raise Refusal(f"The recording has no channel that is named as one of the 12 ECG leads. {ASK}")
+    if missing := [lead for lead in LEADS if lead not in found]:
+        raise Refusal(f"The ECG is missing {listed(missing)}. {ASK}")
+    return Ecg(np.array([found[lead] for lead in LEADS], np.float32), hertz, in_millivolts)
+
+
+def listed(leads: list[str]) -> str:
+    return f"leads {', '.join(leads[:-1])} and {leads[-1]}" if len(leads) > 1 else f"lead {leads[0]}"

@@ -1,0 +1,1 @@
+"""The clinician's work list, and their page for a patient."""

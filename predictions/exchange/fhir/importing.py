@@ -1,0 +1,209 @@
+"""The latest value of each input in a Bundle, for a person to confirm. Portals bend the standard, so only
+what is needed is read."""
+
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from datetime import UTC, date, datetime, timedelta
+from typing import IO, Any
+
+from dateutil.parser import isoparse
+from django.utils import timezone
+from django.utils.formats import date_format
+from django.utils.translation import gettext as _
+
+from ml import wording
+from ml.inputs.catalogue import CHOICES, INPUTS
+from ml.inputs.fields import Invalid, Quantity
+from ml.refusal import Refusal
+from predictions.check import dating
+from predictions.check.fields import Typed
+from predictions.check.layout import ASKED, READINGS
+from predictions.exchange.fhir.codes import LOINC, PRESSURES, SMOKING
+
+MAX_BUNDLE_BYTES = 100 * 10**6
+BY_LOINC = {code: INPUTS[name] for name in ASKED if name != "age" for code in INPUTS[name].loinc}
+WITHDRAWN = ("entered-in-error", "cancelled")
+SMOKING_BY_CODE = {code: status for status, codes in SMOKING.items() for code in codes}
+Resource = dict[str, Any]
+
+
+@dataclass
+class Found:
+    answers: dict[str, Any] = field(default_factory=dict)
+    typed: dict[str, Typed] = field(default_factory=dict)
+    days: dict[str, date] = field(default_factory=dict)
+    name: str = ""
+    born: date | None = None
+    notes: list[str] = field(default_factory=list)  # on values that were there but could not be used
+
+
+def read_bundle(file: IO[bytes]) -> Found:
+    try:
+        document = json.load(file)
+        if document["resourceType"] != "Bundle":
+            raise ValueError
+        found = _read([entry["resource"] for entry in document.get("entry", ()) if "resource" in entry])
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError, OverflowError) as error:
+        raise Refusal(
+            _("This is not a FHIR Bundle in JSON. Ask your portal for that kind of export.")
+        ) from error
+    if not found.answers:
+        raise Refusal(" ".join([_("This file holds nothing that the form asks for."), *found.notes]))
+    return found
+
+
+def _read(resources: list[Resource]) -> Found:
+    people = {each.get("id"): each for each in resources if each["resourceType"] == "Patient"}
+    observations = [
+        each
+        for each in resources
+        if each["resourceType"] == "Observation" and each.get("status") not in WITHDRAWN
+    ]
+    references = (each.get("subject", {}).get("reference") for each in observations)
+    if len(people) > 1 or len({re.split("[/:]", reference)[-1] for reference in references if reference}) > 1:
+        raise Refusal(_("This file is about more than one person. Export only your own record."))
+    found = Found()
+    for person in people.values():
+        _take_person(found, person)
+    latest = {
+        name: (when, part)
+        for when, name, part in sorted(_coded_parts(observations, found.notes), key=lambda each: each[0])
+    }
+    # Half of one blood pressure and half of another is neither.
+    measured = max((latest[name][0] for name in PRESSURES if name in latest), default=None)
+    latest = {name: each for name, each in latest.items() if name not in PRESSURES or each[0] == measured}
+    for name, (when, part) in latest.items():
+        try:
+            _take(found, name, part)
+            found.days[name] = min(when.date(), timezone.localdate())
+        except Invalid as invalid:
+            found.notes.append(_("Left out: %(why)s") % {"why": wording.render(invalid.problem, _)})
+    return found
+
+
+def _take_person(found: Found, person: Resource) -> None:
+    name: Resource = next(iter(person.get("name", ())), {})
+    found.name = wording.excerpt(
+        name.get("text") or " ".join([*name.get("given", ()), name.get("family", "")])
+    )
+    if person.get("gender") in CHOICES["sex"].options:
+        found.answers["sex"] = person["gender"]
+    if born := _moment(person.get("birthDate")):
+        found.born = born.date()
+
+
+def _moment(stated: object) -> datetime | None:
+    """None unless it is a real date, and not in the future."""
+    try:
+        when = isoparse(str(stated))
+    except ValueError:
+        return None
+    when = when if when.tzinfo else when.replace(tzinfo=UTC)
+    return when if when < timezone.now() + timedelta(days=1) else None
+
+
+def _coded_parts(observations: list[Resource], notes: list[str]) -> Iterator[tuple[datetime, str, Resource]]:
+    """A blood pressure is one observation with two components. One with no date cannot be called the latest."""
+    for observation in observations:
+        stated = (
+            observation.get("effectiveDateTime")
+            or observation.get("effectiveInstant")
+            or observation.get("effectivePeriod", {}).get("start")
+            or observation.get("issued")
+        )
+        for part in (observation, *observation.get("component", ())):
+            codes = (
+                coding.get("code")
+                for coding in part.get("code", {}).get("coding", ())
+                if coding.get("system") == LOINC
+            )
+            declared = next((BY_LOINC[code] for code in codes if code in BY_LOINC), None)
+            if not (declared and any(key.startswith("value") for key in part)):
+                continue
+            if when := _moment(stated):
+                yield when, declared.name, part
+            elif (
+                note := _("Left out: a value of %(label)s with no possible date.")
+                % {"label": _(declared.label)}
+            ) not in notes:
+                notes.append(note)
+
+
+def _take(found: Found, name: str, part: Resource) -> None:
+    declared = INPUTS[name]
+    unusable = Invalid(
+        wording.message(
+            wording.gettext_noop("%(label)s is not given as a plain value in a unit that we know."),
+            label=declared.label,
+        )
+    )
+    if not isinstance(declared, Quantity):
+        codes = (coding.get("code") for coding in part.get("valueCodeableConcept", {}).get("coding", ()))
+        if not (status := next((SMOKING_BY_CODE[code] for code in codes if code in SMOKING_BY_CODE), None)):
+            raise unusable
+        found.answers[name] = status
+        return
+    quantity = part.get("valueQuantity", {})
+    names = (
+        spelt
+        for key in ("code", "unit")
+        if key in quantity
+        for spelt in (quantity[key], quantity[key].partition("{")[0])
+    )
+    unit = next(filter(None, map(declared.unit_named, names)), None)
+    if (
+        unit is None or "comparator" in quantity or not isinstance(quantity.get("value"), int | float)
+    ):  # "over 60" is not 60
+        raise unusable
+    typed = Typed(f"{round(quantity['value'], 2):g}", unit.label)
+    found.answers[name], found.typed[name] = declared.read(typed.text, unit), typed
+
+
+def merged(found: Found, last: dict[str, Any] | None) -> dict[str, Any]:
+    """The inputs of a check that has not been made yet: the last one's, where the file has nothing newer."""
+    last = last or {"answers": {}, "typed": {}, "dated": {}}
+    today = timezone.localdate()
+    readings = [name for reading in READINGS for name in reading]
+    newer = [
+        name
+        for name in found.answers
+        if name not in last["answers"]
+        or found.days.get(name, date.min).isoformat() > last["dated"].get(name, last.get("day", ""))
+    ]
+    dated = last["dated"] | {name: found.days[name].isoformat() for name in newer if name in readings}
+    answers = last["answers"] | {name: found.answers[name] for name in newer}
+    typed = last["typed"] | {name: found.typed[name] for name in newer if name in found.typed}
+    if "egfr" in dated and dated["egfr"] < dated.get("creatinine", ""):  # or it would win over the newer test
+        del answers["egfr"], typed["egfr"], dated["egfr"]
+    born_by = found.born.isoformat() if found.born else last.get("born_by")
+    draft = {
+        "answers": answers,
+        "typed": typed,
+        "dated": dated,
+        "born_by": born_by or today.isoformat(),
+        "is_draft": True,
+    }
+    typed["age"] = Typed(str(dating.age_on(today, draft)) if born_by else "")
+    answers.pop("pregnant", None)
+    return draft | {"carried": [name for name in dated if name not in newer]}
+
+
+def cautions(found: Found, last: dict[str, Any] | None) -> list[str]:
+    """Whose file it says it is, and the dates of the answers that the form does not date by itself."""
+    said = [_("The file is about %(name)s.") % {"name": found.name}] if found.name else []
+    if last:
+        born_apart = abs(found.born - date.fromisoformat(last["born_by"])).days if found.born else 0
+        if born_apart > 2 * dating.DAYS_A_YEAR or found.answers.get("sex") not in (
+            None,
+            last["answers"]["sex"],
+        ):
+            said.append(_("Its age or sex does not match the last check. Stop if it is someone else's."))
+    undated = _("%(label)s in the file is from %(day)s. Check that it is still true.")
+    said += [
+        undated % {"label": _(INPUTS[name].label), "day": date_format(found.days[name], "j F Y")}
+        for name in ("height_cm", "smoking")
+        if name in found.days
+    ]
+    return said + found.notes

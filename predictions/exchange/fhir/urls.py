@@ -1,0 +1,10 @@
+from django.urls import path
+
+from predictions.exchange.fhir import views
+
+urlpatterns = [
+    path("history/fhir/", views.export, name="export_fhir"),
+    path("check/import/", views.fill_form, name="import_fhir"),
+    path("patients/<uuid:patient_id>/fhir/", views.export, name="export_fhir_for"),
+    path("patients/<uuid:patient_id>/check/import/", views.fill_form, name="import_fhir_for"),
+]

@@ -1,0 +1,1 @@
+"""The file store, and scratch folders."""

@@ -1,0 +1,1 @@
+"""Work that a worker does: its states, claiming, the sweeper and upkeep."""

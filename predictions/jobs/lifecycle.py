@@ -1,0 +1,209 @@
+"""The life of a job: sent, claimed, finished, and sent again if its message or worker was lost.
+
+Every change of state is a conditional UPDATE, so whoever loses a race changes nothing.
+"""
+
+import logging
+import time
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from typing import Any
+
+from celery import current_app
+from django.db import OperationalError, close_old_connections, connection, transaction
+from django.utils import timezone
+from django.utils.translation import gettext_noop
+
+from accounts import redaction
+from ml.model_folder import ModelUnavailable
+from ml.refusal import Refusal
+from ml.wording import storable
+from predictions.jobs import tallies
+from predictions.jobs.outages import is_outage
+from predictions.models.job import SILENCE, Job, State, job_models
+
+logger = logging.getLogger(__name__)
+
+TASK = "run_job"
+MAX_ATTEMPTS = 3
+OUTAGE_PATIENCE = timedelta(days=1)  # until a job is this old, an outage costs it no attempt
+RESEND_AFTER = timedelta(seconds=5)
+RESEND_AT_MOST = 500
+IDLE_AFTER = timedelta(seconds=0.5)
+OUR_FAULT = gettext_noop("Something went wrong on our side, so there is no result. Please try again later.")
+
+
+@dataclass
+class Worker:
+    """This process."""
+
+    in_progress: list[Job] = field(default_factory=list)  # its heartbeat keeps their claims alive
+    up_next: list[Job] = field(default_factory=list)
+    last_busy_at: datetime = field(default_factory=lambda: timezone.now() - IDLE_AFTER)
+    reached: datetime = field(default_factory=lambda: timezone.now() - OUTAGE_PATIENCE)  # in its queue
+
+    def lost_before(self, now: datetime) -> datetime:
+        """A queue is first in, first out, so a message is lost only if it is empty or has moved past it."""
+        is_idle = not self.in_progress and now - self.last_busy_at >= IDLE_AFTER
+        return now - RESEND_AFTER if is_idle else min(now - RESEND_AFTER, self.reached)
+
+
+worker = Worker()
+
+
+def enqueue(job: Job) -> None:
+    transaction.on_commit(lambda: _send(job))
+
+
+def retry(job: Job) -> bool:
+    """Give a failed job a fresh set of attempts."""
+    failed = type(job).objects.filter(pk=job.pk, state=State.FAILED)
+    retried = failed.update(
+        state=State.QUEUED, attempts=0, message="", finished_at=None, touched_at=timezone.now()
+    )
+    if retried:
+        enqueue(job)
+    return bool(retried)
+
+
+def run(model: type[Job], job_id: str) -> None:
+    if job := _claim(model, job_id):
+        worker.reached = max(worker.reached, job.created_at)
+        _work_on(job)
+    while worker.up_next:
+        _work_on(worker.up_next.pop())
+
+
+def follow_with(job: Job) -> None:
+    """Save a new job as claimed by this worker, which runs it next. That spares a short job the broker."""
+    job.state, job.attempts, job.started_at = State.RUNNING, 1, timezone.now()
+    job.save(force_insert=True)
+    worker.up_next.append(job)
+
+
+def keep_claims_alive() -> None:
+    for job in list(worker.in_progress):
+        _change(job, touched_at=timezone.now())
+
+
+def sweep(queue: str) -> None:
+    now = timezone.now()
+    for model in job_models():
+        jobs = model.objects.filter(queue=queue)
+        for job in jobs.filter(state=State.RUNNING, touched_at__lt=now - SILENCE):
+            if _give_back(job, "The worker stopped while running this job."):
+                _report(job, (job.touched_at - job.started_at).total_seconds())
+        lost = jobs.filter(state=State.QUEUED, touched_at__lt=worker.lost_before(now))
+        sent = []
+        for job in lost.order_by("created_at").only("queue")[:RESEND_AT_MOST]:
+            if not _send(job):
+                break
+            sent.append(job.pk)
+        if sent:
+            jobs.filter(pk__in=sent, state=State.QUEUED).update(touched_at=now)
+
+
+def _work_on(job: Job) -> None:
+    started = time.perf_counter()
+    worker.in_progress.append(job)
+    try:
+        saved = _attempt(job)
+    finally:
+        worker.last_busy_at = timezone.now()
+        worker.in_progress.remove(job)
+    if saved:
+        _report(job, time.perf_counter() - started)
+    elif not type(job).objects.filter(pk=job.pk).exists():
+        job.discard()
+
+
+def _attempt(job: Job) -> bool:
+    """Whether its claim still stood when it ended."""
+    try:
+        try:
+            fields = job.compute()
+        except Refusal as refusal:
+            return _finish(job, State.REFUSED, message=storable(str(refusal)))
+        except ModelUnavailable as unavailable:
+            return _finish(job, State.FAILED, message=str(unavailable), error=str(unavailable))
+        return _finish(job, State.DONE, progress=1, error="", **fields)
+    except Exception as error:
+        logger.exception("Job %s failed on attempt %s.", job.pk, job.attempts)
+        if not connection.in_atomic_block:
+            close_old_connections()
+        if is_outage(error) and timezone.now() - job.created_at < OUTAGE_PATIENCE:
+            return _put_off(job, redaction.describe(error))
+        return _give_back(job, redaction.describe(error))
+
+
+def _put_off(job: Job, error: str) -> bool:
+    """Hands back the job and its attempt. It is not sent at once: the sweeper's delay is the pause."""
+    while True:
+        try:
+            return _requeue(job, error, attempts=job.attempts - 1)
+        except OperationalError:  # without the database there is nothing else to do
+            time.sleep(1)
+            close_old_connections()
+
+
+def _send(job: Job) -> bool:
+    try:
+        current_app.send_task(TASK, (job._meta.label, str(job.pk)), queue=job.queue, ignore_result=True)
+    except Exception as error:  # each transport has its own errors, and the row is safe whichever it was
+        logger.warning(
+            "The broker did not take job %s (%s); it will be sent again.", job.pk, type(error).__name__
+        )
+        return False
+    return True
+
+
+def _claim(model: type[Job], job_id: str) -> Job | None:
+    job, now = model.objects.filter(pk=job_id).first(), timezone.now()
+    if not job or job.state != State.QUEUED:
+        return None
+    unchanged = {"id": job.pk, "state": State.QUEUED, "attempts": job.attempts}
+    claim = {
+        "state": State.RUNNING,
+        "attempts": job.attempts + 1,
+        "progress": 0,
+        "started_at": now,
+        "touched_at": now,
+    }
+    vars(job).update(claim)
+    return job if model._base_manager.filter(**unchanged).update(**claim) else None
+
+
+def _change(job: Job, **fields: Any) -> bool:
+    """For as long as this attempt's claim stands."""
+    held = {"id": job.pk, "state": State.RUNNING, "started_at": job.started_at}
+    return bool(type(job)._base_manager.filter(**held).update(**fields))
+
+
+def _finish(job: Job, state: State, **fields: Any) -> bool:
+    fields |= {"state": state, "finished_at": timezone.now()}
+    with job.changing():
+        if not _change(job, **fields):
+            return False
+        vars(job).update(fields)
+        job.ended()
+    return True
+
+
+def _give_back(job: Job, error: str) -> bool:
+    if job.attempts >= MAX_ATTEMPTS:
+        return _finish(job, State.FAILED, message=OUR_FAULT, error=error)
+    if requeued := _requeue(job, error):
+        _send(job)
+    return requeued
+
+
+def _requeue(job: Job, error: str, **fields: Any) -> bool:
+    job.state = State.QUEUED
+    return _change(job, state=State.QUEUED, error=error, touched_at=timezone.now(), **fields)
+
+
+def _report(job: Job, seconds: float) -> None:
+    kind, outcome = job.sort, "retried" if job.state == State.QUEUED else str(job.state)
+    tallies.note(kind, outcome, seconds)
+    facts = {"job": str(job.pk), "kind": kind, "outcome": outcome, "ms": round(1000 * seconds)}
+    logger.info("job", extra={"facts": facts})

@@ -1,0 +1,1 @@
+"""What sums a person up across their records."""

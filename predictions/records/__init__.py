@@ -1,0 +1,1 @@
+"""The history: its kinds, access, reviews and download."""

@@ -1,0 +1,68 @@
+from typing import Any
+from uuid import UUID
+
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
+
+from accounts.access import log_access, user_of
+from accounts.models import Action
+from predictions.models import Record
+from predictions.records.access import own_record, record_for
+from predictions.records.reviews import ReviewForm, add_review
+
+
+@require_safe
+def detail(request: HttpRequest, record_id: UUID) -> HttpResponse:
+    record = record_for(request, record_id, Action.OPENED_RESULT)
+    return render(request, "predictions/record.html", page_context(request, record))
+
+
+@require_safe
+def status(request: HttpRequest, record_id: UUID) -> HttpResponse:
+    """Polled while a job is pending: its progress, and then the finished result in place of the old."""
+    record = record_for(request, record_id, None)
+    if record.is_pending:
+        return render(request, "predictions/record_pending.html", {"record": record})
+    log_access(user_of(request), record.patient_id, Action.OPENED_RESULT, record.pk)
+    response = render(request, "predictions/record_body.html", page_context(request, record))
+    response["HX-Retarget"] = "#record"
+    return response
+
+
+@require_http_methods(["GET", "POST"])
+def delete(request: HttpRequest, record_id: UUID) -> HttpResponse:
+    record = own_record(request, record_id)
+    if request.method == "GET":
+        return render(request, "predictions/record_delete.html", {"record": record})
+    record.delete()
+    messages.success(request, _("The entry has been deleted."))
+    return redirect("history")
+
+
+@require_POST
+def review(request: HttpRequest, record_id: UUID) -> HttpResponse:
+    record = record_for(request, record_id, None)
+    if record.patient_id == request.user.pk:
+        raise Http404
+    form = ReviewForm(record, request.POST)
+    if record.is_pending:
+        form.add_error(None, _("This result is not ready yet."))
+    if not form.is_valid():
+        log_access(user_of(request), record.patient_id, Action.OPENED_RESULT, record.pk)
+        return render(request, "predictions/record.html", page_context(request, record) | {"form": form})
+    add_review(record, user_of(request), **form.cleaned_data)
+    messages.success(request, _("Your review has been saved, and the patient can see it."))
+    return redirect(record)
+
+
+def page_context(request: HttpRequest, record: Record) -> dict[str, Any]:
+    is_own = record.patient_id == request.user.pk
+    return record.handler.context(request, record) | {
+        "record": record,
+        "is_own": is_own,
+        "reviews": record.all_reviews(),
+        "form": None if is_own else ReviewForm(record),
+    }
