@@ -6,14 +6,17 @@ import shutil
 import tempfile
 import zipfile
 from collections.abc import Callable, Iterator
+from contextlib import ExitStack
+from dataclasses import dataclass
 from typing import IO, Any
 
 from django.conf import settings
 from django.core.serializers.json import DjangoJSONEncoder
+from django.utils.translation import gettext as _
 
 from accounts.models import Invitation, User
 
-Source = Callable[[User], Iterator[tuple[str, IO[bytes]]]]
+MISSING_NOTE = "MISSING-FILES.txt"
 ACCOUNT_FIELDS = (
     "email",
     "name",
@@ -26,40 +29,51 @@ ACCOUNT_FIELDS = (
 )
 
 
-def as_json(data: Any) -> IO[bytes]:
-    return io.BytesIO(json.dumps(data, cls=DjangoJSONEncoder, indent=1, ensure_ascii=False).encode())
+@dataclass(frozen=True)
+class HeldFile:
+    name: str
+    open: Callable[[], IO[bytes]]
 
 
-def account_files(user: User) -> Iterator[tuple[str, IO[bytes]]]:
-    yield (
-        "account.json",
-        as_json(
-            {name: getattr(user, name) for name in ACCOUNT_FIELDS}
-            | {
-                "shared_with": list(user.shares.values("clinician__name", "created_at")),
-                "api_tokens": list(user.tokens.values("name", "created_at", "last_used_on")),
-                "invitations": list(
-                    Invitation.objects.filter(email=user.email).values("clinician__name", "created_at")
-                ),
-            }
-        ),
-    )
-    yield (
-        "access-log.json",
-        as_json(list(user.access_log.values("at", "actor_name", "as_admin", "action", "record_id"))),
-    )
+def json_file(name: str, data: Any) -> HeldFile:
+    text = json.dumps(data, cls=DjangoJSONEncoder, indent=1, ensure_ascii=False)
+    return HeldFile(name, lambda: io.BytesIO(text.encode()))
 
 
-sources: list[Source] = [account_files]
+def account_files(user: User) -> Iterator[HeldFile]:
+    invitations = Invitation.objects.filter(email=user.email)
+    account = {name: getattr(user, name) for name in ACCOUNT_FIELDS} | {
+        "shared_with": list(user.shares.values("clinician__name", "created_at")),
+        "api_tokens": list(user.tokens.values("name", "created_at", "last_used_on")),
+        "invitations": list(invitations.values("clinician__name", "created_at")),
+    }
+    yield json_file("account.json", account)
+    openings = user.access_log.values("at", "actor_name", "as_admin", "action", "record_id")
+    yield json_file("access-log.json", list(openings))
+
+
+sources: list[Callable[[User], Iterator[HeldFile]]] = [account_files]
 
 
 def archive(user: User) -> IO[bytes]:
     """A nameless temporary file, so that scans never sit in memory and nothing is left on disk."""
-    file = tempfile.TemporaryFile(dir=settings.FILE_UPLOAD_TEMP_DIR)  # noqa: SIM115 (the response closes it)
-    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as zipped:
-        for source in sources:
-            for name, content in source(user):
-                with content, zipped.open(name, "w", force_zip64=True) as entry:
-                    shutil.copyfileobj(content, entry)
-    file.seek(0)
+    with ExitStack() as unless_whole:
+        file = unless_whole.enter_context(tempfile.TemporaryFile(dir=settings.FILE_UPLOAD_TEMP_DIR))
+        with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as zipped:
+            missing = [held.name for source in sources for held in source(user) if not _add(held, zipped)]
+            if missing:
+                why = _("These files are missing or damaged in the site's storage. Everything else is here.")
+                zipped.writestr(MISSING_NOTE, "\n".join([why, "", *missing, ""]))
+        file.seek(0)
+        unless_whole.pop_all()  # the response closes it
     return file
+
+
+def _add(held: HeldFile, zipped: zipfile.ZipFile) -> bool:
+    try:
+        content = held.open()
+    except FileNotFoundError:
+        return False
+    with content, zipped.open(held.name, "w", force_zip64=True) as entry:
+        shutil.copyfileobj(content, entry)
+    return True

@@ -5,6 +5,7 @@ import math
 from benchmarks.crowd import Crowd
 from predictions.desk import work_list
 from predictions.records import timeline
+from predictions.records.kinds import kind_of
 
 PUBLIC = {
     "Landing": "/",
@@ -25,7 +26,7 @@ def pages(crowd: Crowd) -> dict[str, dict[str, str]]:
     patient, check = crowd.patient.pk, crowd.latest["form"].get_absolute_url()
     desk, last = f"/patients/{patient}/", math.ceil(crowd.patient.records.count() / timeline.PAGE_SIZE)
     last_patients = math.ceil(crowd.clinician.patient_shares.count() / work_list.PAGE_SIZE)
-    results = {f"Result: {each.handler.label}": each.get_absolute_url() for each in crowd.latest.values()}
+    results = {f"Result: {kind_of(each).label}": each.get_absolute_url() for each in crowd.latest.values()}
     return {
         "visitor": PUBLIC,
         "patient": {

@@ -10,10 +10,10 @@ from prometheus_client import CollectorRegistry, generate_latest
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, HistogramMetricFamily, Metric
 from prometheus_client.registry import Collector
 
+from predictions.jobs.registry import job_types
 from predictions.jobs.tallies import BANDS_SECONDS
 from predictions.models import Heartbeat, LooseFile, Queue, State, Tally
-from predictions.models.job import PENDING, job_models
-from predictions.records import kinds
+from predictions.models.job import ENDED, PENDING, job_models
 
 __all__ = ["CONTENT_TYPE", "exposition"]
 
@@ -60,9 +60,8 @@ def _queues() -> Iterator[Metric]:
 
 def _attempts() -> Iterator[Metric]:
     # From zero, or Prometheus would not see the first of each as an increase.
-    ended = Counter(
-        {(kind, str(state)): 0 for kind in kinds.registered for state in State if state not in PENDING}
-    )
+    names = [name for job_type in job_types.values() for name in job_type.names()]
+    ended = Counter({(name, str(state)): 0 for name in names for state in ENDED})
     by_kind = defaultdict(list)
     for tally in Tally.objects.order_by("kind", "outcome"):
         ended[tally.kind, tally.outcome] += tally.count

@@ -85,6 +85,7 @@ MIDDLEWARE = [
     "allauth.account.middleware.AccountMiddleware",
     "accounts.middleware.renew_session",
     "accounts.middleware.RequireTwoFactor",
+    "accounts.vanished.AnswerVanished",
 ]
 
 TEMPLATES = [

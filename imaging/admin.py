@@ -9,6 +9,8 @@ from django.template.defaultfilters import filesizeformat
 
 from accounts.admin_lists import LongList
 from imaging.models import Study, Upload
+from predictions.admin import RetriesJobs
+from predictions.models import State
 
 
 class Stored(LongList):
@@ -49,9 +51,18 @@ class StudyAdmin(Stored):
 
 
 @admin.register(Upload)
-class UploadAdmin(Stored):
-    list_display = fields = ("__str__", "patient", "stage", "stored", "created_at", "touched_at")
-    list_select_related = ["patient", "record"]
+class UploadAdmin(RetriesJobs, Stored):
+    list_display = fields = (
+        "__str__",
+        "patient",
+        "stage",
+        "stored",
+        "created_at",
+        "touched_at",
+        "last_error",
+    )
+    list_filter = ("state",)
+    list_select_related = ["patient"]
     search_fields = ["patient__email"]
     people = ("patient",)
     ordering = ["-created_at"]
@@ -59,7 +70,10 @@ class UploadAdmin(Stored):
     def get_queryset(self, request: HttpRequest) -> QuerySet[Upload]:
         return super().get_queryset(request).defer("file_sizes").annotate(arrived=Count("parts"))
 
+    def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
+        return lookup == "state__exact"  # a filter on its refusals would tell what the scan was
+
     def stage(self, upload: Any) -> str:
-        if upload.record:
-            return f"Arrived; its job is {upload.record.state}"
+        if upload.state != State.RECEIVING:
+            return f"Arrived; its job is {upload.state}"
         return f"{upload.arrived} of {upload.part_count} parts have arrived"

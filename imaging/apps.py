@@ -6,11 +6,17 @@ class ImagingConfig(AppConfig):
     verbose_name = "Scans"
 
     def ready(self) -> None:
+        from accounts import export
         from imaging.ct.kind import CalciumCt
         from imaging.ecg.kind import TwelveLeadEcg
-        from imaging.intake.unsorted import Unsorted
+        from imaging.intake import reports
+        from imaging.intake.job import UploadJob
         from imaging.mri.kind import CineMri
-        from predictions.records import kinds
+        from imaging.reading.export.job import DicomExportJob
+        from predictions.jobs import registry
+        from predictions.records import kinds, views
 
-        for kind in (Unsorted(), CineMri(), TwelveLeadEcg(), CalciumCt()):
-            kinds.register(kind)
+        kinds.register(CineMri(), TwelveLeadEcg(), CalciumCt())
+        registry.register(UploadJob(), DicomExportJob())
+        export.sources.append(reports.upload_files)
+        views.stand_ins.append(reports.page_in_place_of_record)

@@ -1,38 +1,37 @@
 import math
-import uuid
-from typing import Any
 
 from django.db import models
+from django.urls import reverse
 from django.utils import timezone
 
 from accounts.models import User
-from predictions.files import file_store
 from predictions.models import Job, Record
 from predictions.models.fields import ExactJSONField
 
 PART_BYTES = 4 * 1024**2
 
 
-class Upload(models.Model):
-    """Raw files, on their way in or waiting for a worker.
+class Upload(Job):
+    """Raw files on their way in, and the job that turns them into a record for each exam.
 
     The browser lays them end to end and sends that in equal parts, so their names never reach the site.
-    The row lives exactly as long as the parts do, and the record that it becomes takes its id.
+    The first record that it yields takes its id.
     """
 
-    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     patient = models.ForeignKey(User, models.CASCADE, related_name="uploads")
-    sender = models.ForeignKey(
-        User, models.CASCADE, null=True, related_name="+", help_text="Empty once every part has arrived."
-    )
-    record = models.OneToOneField(Record, models.CASCADE, null=True, related_name="upload")
-    file_sizes = models.JSONField()
-    size = models.PositiveBigIntegerField()
-    created_at = models.DateTimeField(default=timezone.now)
-    touched_at = models.DateTimeField(default=timezone.now, help_text="When its last part arrived.")
+    sender = models.ForeignKey(User, models.SET_NULL, null=True, related_name="sent_uploads")
+    entered_by_name = models.CharField(max_length=254, blank=True, help_text="Empty if the patient sent it.")
+    file_sizes = models.JSONField(help_text="Empty once the raw files have been removed.")
+    size = models.PositiveBigIntegerField(help_text="Of the raw files that it still holds or awaits.")
+    exam_refusals = models.JSONField(default=list, help_text="Why some of several exams gave no record.")
+
+    objects = models.Manager["Upload"]()
 
     def __str__(self) -> str:
         return str(self.pk)
+
+    def get_absolute_url(self) -> str:
+        return reverse("upload_report", args=[self.pk])
 
     @property
     def part_count(self) -> int:
@@ -70,6 +69,7 @@ class Study(models.Model):
     """What is kept of one exam. The fields name files in the default storage."""
 
     record = models.OneToOneField(Record, models.CASCADE, primary_key=True, related_name="study")
+    upload = models.ForeignKey(Upload, models.SET_NULL, null=True, related_name="studies")
     series = models.CharField(max_length=200, help_text="The de-identified images that were used.")
     masks = models.CharField(max_length=200, blank=True)
     viewer = models.CharField(max_length=200, blank=True)
@@ -89,7 +89,7 @@ class Study(models.Model):
 class Marking(models.Model):
     """The calcium that a clinician marked on a CT, and its scores. It is amended by adding another.
 
-    The record's `band` and `inputs["scores"]` follow the latest, so that lists need no further query.
+    The record's `band` follows the latest.
     """
 
     record = models.ForeignKey(Record, models.CASCADE, related_name="markings")
@@ -113,16 +113,3 @@ class DicomExport(Job):
 
     def __str__(self) -> str:
         return f"Export of {self.record_id}"
-
-    def compute(self) -> dict[str, Any]:
-        from imaging.reading.export.job import pack  # the web process reads no DICOM
-
-        return {"file": pack(self)}
-
-    def discard(self) -> None:
-        file_store.settle(self.record_id)
-
-
-file_store.held_by(Part, "file", owner="upload")
-file_store.held_by(Study, "series", "masks", "viewer")
-file_store.held_by(DicomExport, "file", owner="record")

@@ -9,6 +9,8 @@ from imaging.reading.export import views as export
 urlpatterns = [
     path("upload/", uploads.page, name="upload"),
     path("patients/<uuid:patient_id>/upload/", uploads.page, name="upload_for"),
+    path("uploads/<uuid:upload_id>/", uploads.report, name="upload_report"),
+    path("uploads/<uuid:upload_id>/dismiss/", uploads.dismiss, name="upload_dismiss"),
     path("uploads/<uuid:upload_id>/parts/<int:index>/", uploads.part, name="upload_part"),
     path("uploads/<uuid:upload_id>/finish/", uploads.finish, name="upload_finish"),
     path("uploads/<uuid:upload_id>/cancel/", uploads.cancel, name="upload_cancel"),

@@ -16,7 +16,7 @@ from accounts.admin_lists import LongList, ReadOnly
 from accounts.models import Action
 from ml import model_folder
 from predictions.jobs import lifecycle
-from predictions.models import InstalledModel, Record, Review
+from predictions.models import InstalledModel, Job, Record, Review
 from predictions.records import kinds
 
 
@@ -37,8 +37,22 @@ class KindFilter(admin.SimpleListFilter):
         return queryset.filter(kind=self.value()) if self.value() else queryset
 
 
+class RetriesJobs(admin.ModelAdmin):
+    actions = ("retry",)
+
+    @admin.action(description="Retry the selected failed jobs", permissions=["retry"])
+    def retry(self, request: HttpRequest, jobs: QuerySet[Job]) -> None:
+        self.message_user(request, f"{sum(map(lifecycle.retry, jobs))} failed job(s) queued again.")
+
+    def has_retry_permission(self, request: HttpRequest) -> bool:
+        return user_of(request).has_perm("predictions.change_record")
+
+    def last_error(self, job: Job) -> str:
+        return job.error.rpartition("\n")[2]
+
+
 @admin.register(Record)
-class RecordAdmin(ReadOnly, LongList):
+class RecordAdmin(ReadOnly, RetriesJobs, LongList):
     """The list shows jobs and no health data. Opening an entry is logged for its patient."""
 
     list_display = (
@@ -56,7 +70,6 @@ class RecordAdmin(ReadOnly, LongList):
     people = ("patient",)
     search_help_text = "A patient's whole email address."
     ordering = ("-created_at",)
-    actions = ("retry",)
     preserve_filters = False  # nothing is saved here, and it resolves a URL for each row
     view_on_site = False  # the site's own page is closed to admins
     inlines = (ReviewInline,)
@@ -87,20 +100,13 @@ class RecordAdmin(ReadOnly, LongList):
         # Django would otherwise filter by any field, and ?band=3 would tell health data without a log entry.
         return lookup in ("state__exact", "kind")
 
-    @admin.action(description="Retry the selected failed jobs", permissions=["retry"])
-    def retry(self, request: HttpRequest, records: QuerySet[Record]) -> None:
-        self.message_user(request, f"{sum(map(lifecycle.retry, records))} failed job(s) queued again.")
-
-    def has_retry_permission(self, request: HttpRequest) -> bool:
-        return user_of(request).has_perm("predictions.change_record")
-
     @admin.display(description="Id")
     def short_id(self, record: Record) -> str:
         return record.pk.hex[:8]
 
     @admin.display(description="Kind", ordering="kind")
     def kind_label(self, record: Record) -> str:
-        return str(record.handler.label)
+        return str(kinds.kind_of(record).label)
 
     def waited(self, record: Record) -> str:
         return (
@@ -111,9 +117,6 @@ class RecordAdmin(ReadOnly, LongList):
         if not (record.started_at and record.finished_at):
             return "-"
         return f"{(record.finished_at - record.started_at).total_seconds():.2f} s"
-
-    def last_error(self, record: Record) -> str:
-        return record.error.rpartition("\n")[2]
 
     @admin.display(description="Inputs")
     def shown_inputs(self, record: Record) -> str:

@@ -7,12 +7,17 @@ class PredictionsConfig(AppConfig):
 
     def ready(self) -> None:
         from accounts import export
-        from predictions.files import erasure  # noqa: F401
+        from predictions.exchange.fhir.job import FhirImportJob
+        from predictions.jobs import erasure, registry
+        from predictions.opinions.job import SecondOpinionsJob
         from predictions.opinions.kind import CheckWithOpinions
         from predictions.records import kinds
-        from predictions.records.download import history_files, spreadsheet_files
+        from predictions.records.download import history_files
+        from predictions.records.job import RecordJob
+        from predictions.spreadsheets.job import SpreadsheetJob, spreadsheet_files
         from predictions.workup.kind import Workup
 
-        kinds.register(CheckWithOpinions())
-        kinds.register(Workup())
+        kinds.register(CheckWithOpinions(), Workup())
+        registry.register(RecordJob(), SecondOpinionsJob(), SpreadsheetJob(), FhirImportJob())
         export.sources.extend([history_files, spreadsheet_files])
+        erasure.watch_deletions()

@@ -1,23 +1,21 @@
 import hashlib
-import itertools
 import uuid
-from collections.abc import Iterator
 from http import HTTPStatus
-from typing import Annotated, Self
+from typing import Annotated, Any, Self
 from uuid import UUID
 
-from django.db import IntegrityError
 from django.db.models import Prefetch, QuerySet
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
 from django.utils import timezone
 from ninja import Body, Field, File, Header, Router, Schema, Status, UploadedFile
 from ninja.pagination import PageNumberPagination, paginate
 
 from accounts.access import clinician_of, log_access, patient_for, user_of
 from accounts.models import Action, Share, User
-from cardioweb.api.schemas import Entry, Patient, Problem, Vitals
-from imaging.intake import uploads
-from imaging.models import PART_BYTES, Upload
+from cardioweb.api.schemas import Entry, Patient, Problem, UploadReport, Vitals
+from imaging.intake import parts, reports, uploads
+from imaging.models import Upload
 from ml.inputs.numbers import is_ambiguous
 from predictions.check.form import HealthForm
 from predictions.check.layout import ONLY_AFTER
@@ -26,6 +24,7 @@ from predictions.exchange.fhir import views as fhir_views
 from predictions.models import Record
 from predictions.records.access import record_for
 from predictions.records.adding import TooManyEntries
+from predictions.records.kinds import prefetched
 
 router = Router()
 VitalsBody = Body[Vitals]  # type: ignore[valid-type]
@@ -43,6 +42,12 @@ class Pages(PageNumberPagination):
     class Input(Schema):
         page: int = Field(1, ge=1, le=10**6)
         page_size: int | None = Field(None, ge=1, le=100)
+
+
+class RecordPages(Pages):
+    def paginate_queryset(self, *arguments: Any, **options: Any) -> Any:
+        page = super().paginate_queryset(*arguments, **options)
+        return page | {self.items_attribute: prefetched(page[self.items_attribute])}
 
 
 class Rejected(Exception):
@@ -83,22 +88,30 @@ def add_check(
 @router.post("/scans", response={202: Entry, PROBLEMS: Problem}, url_name="add_scan", summary="Upload a scan")
 def add_scan(
     request: HttpRequest, files: File[list[UploadedFile]], patient: UUID | None = None, key: RetryKey = ""
-) -> Status[Record]:
-    """A zip, or up to 100 loose files. If they hold several exams, the others appear in the history."""
-    whose, sender = patient_for(request, patient), user_of(request)
+) -> Status[Record | Upload]:
+    """A zip, or up to 100 loose files. The id is the upload's, and then its first record's too."""
+    whose = patient_for(request, patient)
     digest = hashlib.sha256()
-    for part in _parts(files):
+    for part in parts.cut(files):
         digest.update(part)
     upload_id = _identity(request, key, whose.pk, digest.hexdigest())
-    if not whose.records.filter(pk=upload_id).exists():
-        try:
-            upload = _started(whose, sender, files, upload_id)
-            for index, part in enumerate(_parts(files)):
-                uploads.receive(upload, index, part)
-            uploads.finish(upload, sender)
-        except uploads.Declined as declined:
-            raise Rejected(str(declined), declined.status) from declined
-    return Status(202, record_for(request, upload_id, Action.OPENED_RESULT))
+    try:
+        uploads.send_whole(whose, user_of(request), files, upload_id)
+    except uploads.Declined as declined:
+        raise Rejected(str(declined), declined.status) from declined
+    return Status(202, record(request, upload_id))
+
+
+@router.get(
+    "/uploads/{upload_id}",
+    response={200: UploadReport, PROBLEMS: Problem},
+    url_name="upload",
+    summary="List all that an upload gave",
+)
+def upload(request: HttpRequest, upload_id: UUID) -> Upload:
+    found = get_object_or_404(reports.visible_to(user_of(request)), pk=upload_id)
+    log_access(user_of(request), found.patient_id, Action.OPENED_RESULT, found.pk)
+    return found
 
 
 @router.get(
@@ -107,7 +120,7 @@ def add_scan(
     url_name="history",
     summary="Page through a history",
 )
-@paginate(Pages, page_size=20)
+@paginate(RecordPages, page_size=20)
 def history(request: HttpRequest, patient: UUID | None = None) -> QuerySet[Record]:
     whose = patient_for(request, patient)
     log_access(user_of(request), whose.pk, Action.OPENED_HISTORY)
@@ -120,7 +133,11 @@ def history(request: HttpRequest, patient: UUID | None = None) -> QuerySet[Recor
     url_name="record",
     summary="Follow a job",
 )
-def record(request: HttpRequest, record_id: UUID) -> Record:
+def record(request: HttpRequest, record_id: UUID) -> Record | Upload:
+    user = user_of(request)
+    if waiting := reports.in_place_of_record(user, record_id):
+        log_access(user, waiting.patient_id, Action.OPENED_RESULT, waiting.pk)
+        return waiting
     return record_for(request, record_id, Action.OPENED_RESULT)
 
 
@@ -157,23 +174,3 @@ def _as_typed(value: object) -> str:
 
 def _identity(request: HttpRequest, key: str, *parts: object) -> UUID:
     return uuid.uuid5(user_of(request).pk, repr((key or timezone.localdate(), *parts)))
-
-
-def _started(patient: User, sender: User, files: list[UploadedFile], upload_id: UUID) -> Upload:
-    """A retry carries on with the upload that an earlier try began."""
-    try:
-        return uploads.start(patient, sender, [file.size or 0 for file in files], upload_id)
-    except IntegrityError:
-        return Upload.objects.get(pk=upload_id)
-
-
-def _parts(files: list[UploadedFile]) -> Iterator[bytes]:
-    """The files end to end, cut as the upload page's script cuts them."""
-    pending = bytearray()
-    for chunk in itertools.chain.from_iterable(file.chunks() for file in files):
-        pending += chunk
-        while len(pending) >= PART_BYTES:
-            yield bytes(pending[:PART_BYTES])
-            del pending[:PART_BYTES]
-    if pending:
-        yield bytes(pending)

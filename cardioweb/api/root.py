@@ -21,7 +21,7 @@ from cardioweb.api.endpoints import Rejected, router
 from ml.inputs.people import People
 from ml.risk.banding import has_severe_blood_pressure
 from ml.risk.file_task import DANGEROUS_PRESSURE
-from predictions.exchange.fhir.codes import PRESSURES
+from predictions.check.codes import PRESSURES
 
 
 class PersonalToken(HttpBearer):

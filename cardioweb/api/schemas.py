@@ -6,12 +6,17 @@ from ninja import Schema
 from pydantic import BaseModel, ConfigDict, Field, create_model, model_validator
 
 from accounts.models import Share
+from imaging.intake import reports
+from imaging.models import Upload
 from ml.band import Band
 from ml.inputs.catalogue import INPUTS
 from ml.inputs.fields import Choice, Quantity
 from predictions.check.layout import ASKED
 from predictions.models import Record, State
+from predictions.records.kinds import kind_of
+from predictions.records.timeline import summary_of
 
+JobState = Literal["queued", "running", "done", "refused", "failed"]
 _AS_SUBMITTED = {"no": False, "yes": True} | {str(digit): digit for digit in range(10)}
 
 
@@ -84,11 +89,28 @@ class Review(BaseModel):
     created_at: datetime
 
 
+class UploadReport(Schema):
+    id: UUID
+    patient_id: UUID
+    state: JobState
+    progress: float
+    message: str = Field(description="Why it gave no record, if it was refused or failed.")
+    record_ids: list[UUID]
+    exam_refusals: list[str] = Field(description="Why some of several exams gave no record.")
+
+    @staticmethod
+    def resolve_record_ids(upload: Upload) -> list[UUID]:
+        return list(reports.records_of(upload).values_list("pk", flat=True))
+
+
 class Entry(BaseModel):
     id: UUID
     patient_id: UUID
     kind: str
-    state: State = Field(description="Ask again while it is queued or running.")
+    state: JobState = Field(description="Ask again while it is queued or running.")
+    awaits_confirmation: bool = Field(
+        description="It has no result until the patient says that it is theirs."
+    )
     progress: float
     message: str = Field(description="Why there is no result, if it was refused or failed.")
     occurred_at: datetime
@@ -103,16 +125,40 @@ class Entry(BaseModel):
 
     @model_validator(mode="before")
     @classmethod
-    def from_record(cls, record: Record) -> dict[str, Any]:
-        stored, has_ended = record.inputs.get("answers"), not record.is_pending
-        return vars(record) | {
-            "band": Band(record.band).slug if record.band is not None and has_ended else None,
-            "summary": record.summary,
-            "answers": stored and {name: _as_submitted(value) for name, value in stored.items()},
-            # A refused check has no numbers, but may still carry an urgent step.
-            "result": record.handler.published(record) or None if has_ended else None,
-            "reviews": record.all_reviews(),
-        }
+    def from_row(cls, row: Record | Upload) -> dict[str, Any]:
+        return vars(row) | (_of_record(row) if isinstance(row, Record) else _of_upload(row))
+
+
+def _of_record(record: Record) -> dict[str, Any]:
+    kind, has_ended, is_unconfirmed = (
+        kind_of(record),
+        not record.is_pending,
+        record.state == State.UNCONFIRMED,
+    )
+    answers = kind.answers(record)
+    # A refused check has no numbers, but may still carry an urgent step.
+    published = kind.published(record) if has_ended else None
+    return {
+        "state": State.DONE.value if is_unconfirmed else record.state,  # no worker will change it
+        "awaits_confirmation": is_unconfirmed,
+        "band": Band(record.band).slug if record.band is not None and has_ended else None,
+        "summary": summary_of(record),
+        "answers": answers and {name: _as_submitted(value) for name, value in answers.items()},
+        "result": published and published.model_dump(mode="json"),
+        "reviews": list(record.reviews.all()),
+    }
+
+
+def _of_upload(upload: Upload) -> dict[str, Any]:
+    """It stands for its first record until that exists, and for good if it gave none."""
+    return dict.fromkeys(("corrected_by_id", "band", "answers", "result")) | {
+        "kind": "upload",
+        "awaits_confirmation": False,
+        "occurred_at": upload.created_at,
+        "summary": "",
+        "model_version": "",
+        "reviews": [],
+    }
 
 
 def _as_submitted(answer: str | float) -> bool | str | float:

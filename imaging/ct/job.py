@@ -7,7 +7,7 @@ from typing import Any
 import cv2
 import numpy as np
 
-from imaging.reading.kind import Reading
+from imaging.reading.untyped import Reading
 from ml.ct.agatston import as_runs
 from ml.ct.lesions import BONE_MM3, METHOD, Prepared, prepare
 from ml.ct.quality import require_coverage

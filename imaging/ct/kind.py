@@ -7,11 +7,11 @@ from typing import IO, Any
 
 from django.utils.translation import gettext_lazy as _
 
-from accounts.export import as_json
+from accounts.export import json_file
 from imaging.ct import wording
 from imaging.ct.marking import MarkingForm
 from imaging.models import Marking
-from imaging.reading.kind import ExamKind, Reading
+from imaging.reading.untyped import ExamKind, Reading
 from ml.band import Band
 from ml.readers.exams import Ct
 from predictions.models import Record
@@ -19,6 +19,7 @@ from predictions.records.kinds import Condition
 
 
 class CalciumCt(ExamKind):
+    exam_type = Ct
     name = "calcium_ct"
     label = _("Calcium CT")
     result_template = "imaging/ct.html"
@@ -85,4 +86,4 @@ class CalciumCt(ExamKind):
         yield from super().files(record)
         markings = Marking.objects.filter(record=record).order_by("pk")
         if rows := list(markings.values("clinician_name", "created_at", "scores", "marks")):
-            yield "markings.json", as_json(rows)
+            yield json_file("markings.json", rows)

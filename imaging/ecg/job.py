@@ -5,7 +5,7 @@ from dataclasses import asdict
 
 import numpy as np
 
-from imaging.reading.kind import Reading
+from imaging.reading.untyped import Reading
 from ml.band import Band
 from ml.ecg.analysis import EcgAnalysis, analyse
 from ml.ecg.attention import attended

@@ -8,7 +8,7 @@ from django.utils.translation import gettext_lazy as _
 from imaging.ecg import wording
 from imaging.ecg.paper import paper
 from imaging.models import Study
-from imaging.reading.kind import ExamKind, Reading
+from imaging.reading.untyped import ExamKind, Reading
 from ml.readers.exams import Ecg
 from predictions.files import file_store
 from predictions.models import Record
@@ -16,6 +16,7 @@ from predictions.records.kinds import Condition
 
 
 class TwelveLeadEcg(ExamKind):
+    exam_type = Ecg
     name = "ecg"
     label = _("ECG")
     result_template = "imaging/ecg.html"

@@ -1,30 +1,36 @@
-"""Uploads and studies that are no longer needed. Their files follow their rows."""
+"""Uploads that are no longer needed. Their files follow their rows."""
 
 from datetime import timedelta
+from typing import Any
 
 from django.db.models import Q
+from django.db.models.signals import pre_delete
+from django.dispatch import receiver
 from django.utils import timezone
 
-from imaging.models import Study, Upload, UploadStart
-from predictions.files import file_store
-from predictions.models import Record, State
+from accounts.models import User, lock_accounts
+from imaging.intake import parts
+from imaging.models import Upload, UploadStart
+from predictions.models import State
 
 ABANDONED_AFTER = timedelta(hours=1)
 FAILED_UPLOAD_KEPT = timedelta(days=3)  # so that an admin can put the fault right and retry the job
 
 
-def settle(record: Record) -> None:
-    """Once a job has ended: nothing stays of a refused scan, nor of any earlier attempt."""
-    if record.state == State.REFUSED:
-        Upload.objects.filter(record=record).delete()
-        Study.objects.filter(record=record).delete()
-    file_store.settle(record.pk)
+@receiver(pre_delete, sender=User)
+def erase_unfinished(instance: User, **kwargs: Any) -> None:
+    """What they had finished sending is the patient's, and stays."""
+    instance.sent_uploads.filter(state=State.RECEIVING).delete()
 
 
 def tidy() -> None:
     now = timezone.now()
     UploadStart.objects.filter(created_at__lt=now - timedelta(hours=1)).delete()
-    Upload.objects.filter(
-        Q(record=None, touched_at__lt=now - ABANDONED_AFTER)
-        | Q(record__state=State.FAILED, record__finished_at__lt=now - FAILED_UPLOAD_KEPT)
-    ).delete()
+    abandoned = Q(state=State.RECEIVING, touched_at__lt=now - ABANDONED_AFTER)
+    nothing_to_tell = Q(state=State.DONE, studies=None, exam_refusals=[])
+    Upload.objects.filter(abandoned | nothing_to_tell).delete()
+    expired = Upload.objects.filter(state=State.FAILED, finished_at__lt=now - FAILED_UPLOAD_KEPT, size__gt=0)
+    for upload in expired:
+        with lock_accounts(upload.patient_id):
+            if expired.filter(pk=upload.pk).exists():  # unless it has just been retried
+                parts.discard(upload)

@@ -1,21 +1,23 @@
 """Receiving an upload: start it within the limits, take its parts in any order, and finish it."""
 
+from collections.abc import Sequence
 from io import BytesIO
 from uuid import UUID, uuid4
 
 from django.conf import settings
-from django.db.models import Sum
+from django.core.files import File
+from django.db.models import QuerySet, Sum
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.limits import reached_hourly_limit
 from accounts.models import User, lock_accounts
-from imaging import storage
-from imaging.intake.unsorted import Unsorted
+from imaging.intake import parts
 from imaging.models import Part, Study, Upload
 from ml.readers.limits import MAX_FILES, MAX_UPLOAD_BYTES
 from predictions.files import file_store
-from predictions.records.adding import add_record
+from predictions.jobs import lifecycle
+from predictions.models import Queue, State
 
 GB = 1024**3
 UPLOADS_PER_HOUR = 30
@@ -46,7 +48,7 @@ def too_large() -> str:
 
 
 def start(patient: User, sender: User, file_sizes: list[int], upload_id: UUID | None = None) -> Upload:
-    """The whole size counts towards the patient's quota from now on."""
+    """The whole size counts towards the patient's quota from now on. Started again under one id, it goes on."""
     size = sum(file_sizes)
     if len(file_sizes) > MAX_FILES:
         raise Declined(too_many_files(), 413)
@@ -55,6 +57,8 @@ def start(patient: User, sender: User, file_sizes: list[int], upload_id: UUID | 
     if not size:
         raise Declined(_("That is empty. Choose the whole folder or zip that the hospital gave you."), 400)
     with lock_accounts(patient.pk, sender.pk):  # or uploads that start together would each see room
+        if begun := Upload.objects.filter(pk=upload_id).first():
+            return begun
         if reached_hourly_limit(sender.upload_starts, UPLOADS_PER_HOUR):
             message = _("You can start %(hourly)s uploads in an hour. Please try again later.")
             raise Declined(message % limits(), 429)
@@ -66,7 +70,14 @@ def start(patient: User, sender: User, file_sizes: list[int], upload_id: UUID | 
             raise Declined(message % limits(), 413)
         sender.upload_starts.create()
         return Upload.objects.create(
-            id=upload_id or uuid4(), patient=patient, sender=sender, file_sizes=file_sizes, size=size
+            id=upload_id or uuid4(),
+            patient=patient,
+            sender=sender,
+            entered_by_name="" if sender == patient else str(sender),
+            file_sizes=file_sizes,
+            size=size,
+            queue=Queue.SCANS,
+            state=State.RECEIVING,
         )
 
 
@@ -79,25 +90,38 @@ def receive(upload: Upload, index: int, data: bytes) -> None:
     """A part may come twice, when the answer to the first was lost."""
     if len(data) != upload.part_size(index):
         raise Declined(_("A part of the upload had the wrong size. Please try again."), 400)
-    file = file_store.save(storage.UPLOADS, upload.pk, "part", BytesIO(data))
-    with lock_accounts(upload.patient_id):
-        wanted = Upload.objects.filter(pk=upload.pk).update(touched_at=timezone.now())
-        is_new = wanted and Part.objects.get_or_create(upload=upload, index=index, defaults={"file": file})[1]
-    if not is_new:  # or the upload was cancelled while this part was being written
-        file_store.release(file)
+    with file_store.drafting():
+        file = file_store.save("uploads", upload.pk, "part", BytesIO(data))
+        with lock_accounts(upload.patient_id):
+            if _receiving(upload).update(touched_at=timezone.now()):  # unless it has ended meanwhile
+                Part.objects.get_or_create(upload=upload, index=index, defaults={"file": file})
 
 
-def finish(upload: Upload, sender: User) -> None:
-    """Put it into the patient's history, once, and queue its job."""
+def finish(upload: Upload) -> None:
+    """Queue its job, once."""
     with lock_accounts(upload.patient_id):
-        row = Upload.objects.filter(pk=upload.pk)
-        if not row.filter(sender=sender).update(sender=None):
-            return
-        if upload.parts.count() != upload.part_count:
+        if _receiving(upload).exists() and upload.parts.count() != upload.part_count:
             raise Declined(_("Some of the upload did not arrive. Please try again."), 409)
-        row.update(record=add_record(upload.patient, sender, Unsorted.name, id=upload.pk))
+        lifecycle.restart(upload, State.RECEIVING)
+
+
+def send_whole(patient: User, sender: User, files: Sequence[File], upload_id: UUID) -> None:
+    """Files that came in one request. Sent again under the same id, at once or later, they are one upload."""
+    with lock_accounts(patient.pk):
+        if patient.records.filter(pk=upload_id).exists():
+            return
+        patient.uploads.filter(pk=upload_id, state=State.DONE).delete()  # its record has been deleted since
+    upload = start(patient, sender, [file.size for file in files], upload_id)
+    if upload.state == State.RECEIVING:
+        for index, part in enumerate(parts.cut(files)):
+            receive(upload, index, part)
+        finish(upload)
 
 
 def cancel(upload: Upload) -> None:
     with lock_accounts(upload.patient_id):
-        Upload.objects.filter(pk=upload.pk, record=None).delete()
+        _receiving(upload).delete()
+
+
+def _receiving(upload: Upload) -> QuerySet[Upload]:
+    return Upload.objects.filter(pk=upload.pk, state=State.RECEIVING)

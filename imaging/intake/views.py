@@ -6,18 +6,23 @@ from functools import wraps
 from typing import Any
 from uuid import UUID
 
+from django.db.models import Q
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
-from django.views.decorators.http import require_http_methods, require_POST
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
+from django_htmx.http import HttpResponseClientRedirect
 
-from accounts.access import patient_for, user_of
-from imaging.intake import uploads
+from accounts.access import log_access, patient_for, user_of
+from accounts.models import Action, lock_accounts
+from imaging.intake import reports, uploads
 from imaging.intake.erasure import FAILED_UPLOAD_KEPT
 from imaging.models import PART_BYTES, Upload
 from ml.readers.limits import MAX_FILES, MAX_UPLOAD_BYTES
-from predictions.records.access import record_for
+from predictions.models import State
+from predictions.records import timeline
+from predictions.records.access import of_visible_patients
 
 MAX_LIST_BYTES = 20 * MAX_FILES
 
@@ -66,7 +71,7 @@ def page(request: HttpRequest, patient_id: UUID | None = None) -> HttpResponse:
 @require_http_methods(["PUT"])
 @explains_refusals
 def part(request: HttpRequest, upload_id: UUID, index: int) -> HttpResponse:
-    upload = _unfinished(request, upload_id)
+    upload = _own(request, upload_id, state=State.RECEIVING)
     if index >= upload.part_count:
         raise Http404
     uploads.receive(upload, index, request.read(PART_BYTES + 1))
@@ -76,24 +81,51 @@ def part(request: HttpRequest, upload_id: UUID, index: int) -> HttpResponse:
 @require_POST
 @explains_refusals
 def finish(request: HttpRequest, upload_id: UUID) -> HttpResponse:
-    """Asked again because the answer was lost, it gives the same record."""
-    if Upload.objects.filter(pk=upload_id, record=None).exists():
-        uploads.finish(_unfinished(request, upload_id), user_of(request))
-    return JsonResponse({"record": record_for(request, upload_id, None).get_absolute_url()})
+    """Asked again because the answer was lost, it gives the same address."""
+    upload = _own(request, upload_id)
+    uploads.finish(upload)
+    return JsonResponse({"page": upload.get_absolute_url()})
 
 
 @require_POST
 def cancel(request: HttpRequest, upload_id: UUID) -> HttpResponse:
-    uploads.cancel(_unfinished(request, upload_id))
+    uploads.cancel(_own(request, upload_id, state=State.RECEIVING))
     return HttpResponse(status=204)
 
 
-def _unfinished(request: HttpRequest, upload_id: UUID) -> Upload:
-    """The user's own, for as long as its patient shares with them."""
+@require_safe
+def report(request: HttpRequest, upload_id: UUID) -> HttpResponse:
+    """Its progress; and then its one result, or all that it gave and why any exam gave none."""
     user = user_of(request)
-    upload = get_object_or_404(Upload.objects.defer("file_sizes"), pk=upload_id, sender=user)
-    patient_for(request, None if upload.patient_id == user.pk else upload.patient_id)
-    return upload
+    upload = get_object_or_404(reports.visible_to(user), pk=upload_id)
+    context = {"upload": upload, "is_own": upload.patient_id == user.pk, "raw_days": FAILED_UPLOAD_KEPT.days}
+    if not upload.is_pending:
+        records = list(reports.records_of(upload))
+        only = records[0] if len(records) == 1 and not upload.exam_refusals else None
+        if "HX-Request" in request.headers:
+            return HttpResponseClientRedirect((only or upload).get_absolute_url())
+        if only:
+            return redirect(only)
+        log_access(user, upload.patient_id, Action.OPENED_RESULT, upload.pk)
+        context["rows"] = timeline.rows(records)
+    return render(request, "imaging/upload_report.html", context)
+
+
+@require_POST
+def dismiss(request: HttpRequest, upload_id: UUID) -> HttpResponse:
+    """With any raw files that it still holds. Its records stay."""
+    user = user_of(request)
+    upload = get_object_or_404(reports.visible_to(user), Q(patient=user) | Q(sender=user), pk=upload_id)
+    with lock_accounts(upload.patient_id):
+        upload.delete()
+    return redirect("history") if upload.patient_id == user.pk else redirect("patient", upload.patient_id)
+
+
+def _own(request: HttpRequest, upload_id: UUID, **conditions: str) -> Upload:
+    """One that the user sent, for as long as its patient shares with them."""
+    user = user_of(request)
+    sent = user.sent_uploads.filter(of_visible_patients(user)).defer("file_sizes")
+    return get_object_or_404(sent, pk=upload_id, **conditions)
 
 
 def _file_sizes(request: HttpRequest) -> list[int]:

@@ -10,7 +10,7 @@ import numpy as np
 from imaging.image_cnn import job as image_cnn
 from imaging.mri.pictures import viewer_json
 from imaging.mri.reading import reading_of
-from imaging.reading.kind import Reading
+from imaging.reading.untyped import Reading
 from ml.mri import analysis as mri
 from ml.readers.exams import Cine
 

@@ -6,13 +6,14 @@ from typing import Any
 from django.utils.translation import gettext_lazy as _
 
 from imaging.mri import page, wording
-from imaging.reading.kind import ExamKind, Reading
+from imaging.reading.untyped import ExamKind, Reading
 from ml.readers.exams import Cine
 from predictions.models import Record
 from predictions.records.kinds import Condition
 
 
 class CineMri(ExamKind):
+    exam_type = Cine
     name = "cine_mri"
     label = _("Heart MRI")
     result_template = "imaging/mri.html"

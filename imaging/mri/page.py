@@ -71,7 +71,7 @@ def context(result: Result) -> dict[str, Any]:
             for name, role, rows in TABLES
         ],
         "body_surface": amount(result, "bsa_m2") if "bsa_m2" in result["measurements"] else None,
-        "details": [_detail(name, **detail) for name, detail in result["person"].items()],
+        "details": [_detail(name, **detail) for name, detail in result["person"].items() if detail],
         "range_sources": list(dict.fromkeys(grade["range"]["source"] for grade in grades.values())),
         "matches": _matches(result),
         "reasons": [_reason(result, reason) for reason in result["reasons"]],

@@ -5,7 +5,7 @@ from typing import Any
 
 from django.utils.translation import gettext_noop
 
-from imaging.reading.kind import Reading
+from imaging.reading.untyped import Reading
 from ml.band import Band
 from ml.mri.analysis import MriAnalysis
 from ml.mri.quantities import QUANTITIES

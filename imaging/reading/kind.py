@@ -1,95 +1,150 @@
 """What every kind of exam shares: its stored files, whose it is, and its page until there is a result."""
 
 from abc import abstractmethod
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from typing import IO, Any
+from functools import partial
+from typing import Any, Generic, TypeVar
+from uuid import UUID
 
+from django.db.models import F
 from django.http import HttpRequest
+from pydantic import BaseModel
 
-from imaging.intake import erasure
-from imaging.models import Study, Upload
-from imaging.reading import person
+from accounts.export import HeldFile
+from imaging.models import Study
+from imaging.reading import person, studies
+from imaging.reading.result import ExamInputs, ExamResult
 from ml.band import Band
-from predictions.check.profile import profile_of
+from ml.readers.exams import Exam
+from ml.stored import as_json
+from predictions.check.profile import Profile, profile_of
 from predictions.files import file_store
+from predictions.jobs import lifecycle
 from predictions.models import Queue, Record, State
-from predictions.records.kinds import Condition, Kind, Outcome
+from predictions.records import kinds
+from predictions.records.access import changing_record
+from predictions.records.exported import Exported
+from predictions.records.kinds import ComputedKind, Outcome, Question
+
+Result = TypeVar("Result", bound=ExamResult)
+Progress = Callable[[float], None]
+
+READING_SHARE = 0.4  # of a job's progress; the analysis has the rest
 
 
 @dataclass(frozen=True)
-class Reading:
-    """An exam's result, as the worker stores it and `analyze` prints it."""
+class Analysis(Generic[Result]):
+    """An exam's result, as a worker stores it and `analyze` prints it."""
 
-    result: dict[str, Any]
-    files: Callable[[], dict[str, bytes]]  # for `sorting.attach`; made only if they will be kept
-    model: str
-    checksum: str = ""
+    result: Result
+    drawings: Callable[[], studies.Drawings]  # made only if they will be kept
+    model_version: str
+    model_checksum: str = ""
     band: Band | None = None
 
 
-class Uploaded(Kind):
-    queue = Queue.SCANS
-    template = "imaging/scan.html"
-
-    def context(self, request: HttpRequest, record: Record) -> dict[str, Any]:
-        raw_is_held = record.state == State.FAILED and Upload.objects.filter(record=record).exists()
-        return {"raw_days": erasure.FAILED_UPLOAD_KEPT.days if raw_is_held else None}
-
-    def files(self, record: Record) -> Iterator[tuple[str, IO[bytes]]]:
-        for study in Study.objects.filter(record=record):
-            for name in study.files:
-                with file_store.read(name) as file:
-                    yield file_store.plain_name(name), file
-
-    def ended(self, record: Record) -> None:
-        erasure.settle(record)
+@dataclass(frozen=True, kw_only=True)
+class ExamOutcome(Outcome[Result]):
+    drawings: studies.SavedDrawings
 
 
-class ExamKind(Uploaded):
+class ExamKind(ComputedKind[ExamInputs, Result]):
     """Nothing is measured while it is in doubt whose exam it is, so no page, list or export shows a number."""
 
+    queue = Queue.SCANS
+    inputs_type = ExamInputs
+    template = "imaging/scan.html"
+    exam_type: type[Exam]
     result_template: str
 
     @abstractmethod
-    def read(self, exam: Any, progress: Callable[[float], None] | None = None) -> Reading: ...
+    def analyse(self, exam: Any, progress: Progress | None = None) -> Analysis[Result]: ...
 
     @abstractmethod
-    def result_context(self, record: Record) -> dict[str, Any]: ...
+    def public_result(self, result: Result) -> BaseModel:
+        """What `analyze` prints and the API gives."""
 
     @abstractmethod
-    def result_summary(self, record: Record) -> str: ...
+    def result_context(self, record: Record) -> Mapping[str, Any]:
+        """What `result_template` needs."""
 
     @abstractmethod
-    def result_evidence(self, record: Record) -> dict[Condition, str]: ...
+    def report(self, record: Record) -> Iterator[Exported]:
+        """What a record that is done tells another health system."""
 
-    def compute(self, record: Record) -> Outcome:
-        from imaging.intake import sorting  # the web process reads no DICOM
+    def contoured_phases(self, record: Record) -> dict[str, int]:
+        """The moments of the beat whose masks are exported, by name."""
+        return {}
 
-        exam = sorting.exam_of(record, lambda done: record.report_progress(0.4 * done))
-        profile = profile_of(record.patient)
+    def compute(self, record: Record) -> Outcome[Result] | Question[ExamInputs]:
+        exam = studies.reopen(record.study, lambda done: record.report_progress(READING_SHARE * done))
+        return self.measure(
+            record.pk,
+            exam,
+            self.inputs_of(record),
+            profile_of(record.patient),
+            lambda done: record.report_progress(READING_SHARE + (1 - READING_SHARE) * done),
+        )
+
+    def measure(
+        self, record_id: UUID, exam: Exam, inputs: ExamInputs, profile: Profile | None, progress: Progress
+    ) -> Outcome[Result] | Question[ExamInputs]:
         subject = person.completed(exam.subject, exam.exam_date, profile)
         doubts = person.contradictions(exam.subject, exam.exam_date, profile)
         # A child is refused either way.
         is_child = subject.age_years is not None and subject.age_years < person.ADULT_YEARS
-        if doubts and not is_child and not record.inputs.get("confirmed"):
-            return Outcome({"doubts": doubts}, model_version="", model_checksum="")
-        reading = self.read(
-            replace(exam, subject=subject), lambda done: record.report_progress(0.4 + 0.5 * done)
-        )
-        sorting.attach(record, **reading.files())
+        if doubts and not is_child and not inputs.confirmed:
+            return Question(inputs.model_copy(update={"doubts": doubts}))
+        analysis = self.analyse(replace(exam, subject=subject), progress)
         whose = {"person": person.sources(exam.subject, subject, profile), "dated": bool(exam.exam_date)}
-        return Outcome(reading.result | whose, reading.model, reading.checksum, reading.band)
+        return ExamOutcome(
+            analysis.result.model_copy(update=whose),
+            analysis.model_version,
+            analysis.model_checksum,
+            analysis.band,
+            drawings=studies.save_drawings(record_id, analysis.drawings()),
+        )
 
-    def context(self, request: HttpRequest, record: Record) -> dict[str, Any]:
-        if record.state != State.DONE:
-            return super().context(request, record)
-        if doubts := record.result.get("doubts"):
-            return {"doubts": doubts | {"sex": person.SEXES.get(doubts.get("sex"))}}
-        return {"result": record.result, **self.result_context(record)}
+    def store(self, record: Record, outcome: ExamOutcome[Result]) -> None:
+        saved, study = outcome.drawings, Study.objects.filter(record=record)
+        study.update(viewer=saved.viewer, masks=saved.masks, size=F("size") + saved.size)
 
-    def summary(self, record: Record) -> str:
-        return str(person.UNCONFIRMED) if "doubts" in record.result else self.result_summary(record)
+    def ended(self, record: Record) -> None:
+        if record.state == State.REFUSED:
+            Study.objects.filter(record=record).delete()
 
-    def evidence(self, record: Record) -> dict[Condition, str]:
-        return {} if "doubts" in record.result else self.result_evidence(record)
+    def confirm(self, record: Record) -> None:
+        """The patient says that a doubted exam is theirs, so its job goes on."""
+        with changing_record(record):
+            if lifecycle.restart(record, State.UNCONFIRMED):
+                confirmed = self.inputs_of(record).model_copy(update={"confirmed": True})
+                Record.objects.filter(pk=record.pk).update(
+                    inputs=as_json(confirmed, ExamInputs), reviewed_at=None
+                )
+
+    def context(self, request: HttpRequest, record: Record) -> Mapping[str, Any]:
+        inputs = self.inputs_of(record)
+        if record.state == State.DONE:
+            return {"inputs": inputs, "result": self.result_of(record), **self.result_context(record)}
+        return {"inputs": inputs, "other_sex": inputs.doubts and person.SEXES.get(inputs.doubts.sex or "")}
+
+    def is_dated(self, record: Record) -> bool:
+        return record.state != State.DONE or self.result_of(record).dated
+
+    def published(self, record: Record) -> BaseModel | None:
+        return self.public_result(self.result_of(record)) if record.state == State.DONE else None
+
+    def exported(self, record: Record) -> Iterator[Exported]:
+        if record.state == State.DONE:
+            yield from self.report(record)
+
+    def files(self, record: Record) -> Iterator[HeldFile]:
+        for study in Study.objects.filter(record=record):
+            for name in study.files:
+                yield HeldFile(file_store.plain_name(name), partial(file_store.read, name))
+
+
+def kind_for(exam: Exam) -> ExamKind[Any]:
+    exam_kinds = (kind for kind in kinds.registered.values() if isinstance(kind, ExamKind))
+    return next(kind for kind in exam_kinds if isinstance(exam, kind.exam_type))

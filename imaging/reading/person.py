@@ -2,38 +2,32 @@
 
 from dataclasses import replace
 from datetime import date
-from typing import Any, Literal, cast
+from typing import cast
 
-from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from imaging.reading.result import Doubts, PersonDetails, Sex
 from ml.readers.exams import ADULT_YEARS, Subject
 from predictions.check.dating import DAYS_A_YEAR
 from predictions.check.profile import Profile
-from predictions.jobs import lifecycle
-from predictions.models import Record, State
 
 AGE_SLACK_YEARS = 2  # both ages are in whole years, and one may have been rounded up
 UNDATED_YEARS = 10  # how old a scan with no date may be before we ask
 SEXES = {"male": _("male"), "female": _("female")}
-UNCONFIRMED = _("Not measured yet: it may be someone else's scan, and needs confirming.")
 
 
-def contradictions(subject: Subject, taken: date | None, profile: Profile | None) -> dict[str, Any]:
-    """What the scan says of sex and age, where the account says otherwise."""
-    found: dict[str, Any] = {}
+def contradictions(subject: Subject, taken: date | None, profile: Profile | None) -> Doubts | None:
     if profile is None:
-        return found
-    if subject.sex and subject.sex != profile.sex:
-        found["sex"] = subject.sex
-    if _age_on(taken, profile) < 0:
-        found["before_birth"] = True
-    elif subject.age_years is not None:
-        older = subject.age_years + 0.5 - _age_on(taken, profile)
+        return None
+    age, other_age = _age_on(taken, profile), None
+    if age >= 0 and subject.age_years is not None:
+        older = subject.age_years + 0.5 - age
         if not -AGE_SLACK_YEARS - (0 if taken else UNDATED_YEARS) <= older <= AGE_SLACK_YEARS:
-            found["age_years"] = round(subject.age_years)
-    return found
+            other_age = round(subject.age_years)
+    other_sex = None if subject.sex == profile.sex else subject.sex
+    doubts = Doubts(sex=other_sex, age_years=other_age, before_birth=age < 0)
+    return None if doubts == Doubts() else doubts
 
 
 def completed(subject: Subject, taken: date | None, profile: Profile | None) -> Subject:
@@ -44,7 +38,7 @@ def completed(subject: Subject, taken: date | None, profile: Profile | None) -> 
     if age < 0:  # the scan's date is wrong, as an anonymiser can leave it
         age = profile.age_years
     is_child = max(age, profile.age_years) < ADULT_YEARS
-    sex = cast(Literal["male", "female"], profile.sex)
+    sex = cast(Sex, profile.sex)
     return replace(
         subject,
         sex=sex if subject.sex in (None, sex) else None,  # where they differ, the ranges span both
@@ -54,31 +48,15 @@ def completed(subject: Subject, taken: date | None, profile: Profile | None) -> 
     )
 
 
-def sources(scanned: Subject, used: Subject, profile: Profile | None) -> dict[str, Any]:
-    """Each detail that was used: its value, and the date of the form if it came from one."""
-    form_date = profile.as_of.isoformat() if profile else None
-    return {
-        name: {"value": getattr(used, name), "form_date": None if getattr(scanned, name) else form_date}
-        for name in ("sex", "height_cm", "weight_kg")
-        if getattr(used, name)
-    }
-
-
-def confirm(record: Record) -> None:
-    """The patient says that a doubted scan is theirs, so its job runs again and now analyses it."""
-    with transaction.atomic():
-        as_it_was = Record.objects.filter(pk=record.pk, state=State.DONE, finished_at=record.finished_at)
-        if "doubts" in record.result and as_it_was.update(
-            inputs=record.inputs | {"confirmed": True},
-            result={},
-            state=State.QUEUED,
-            attempts=0,
-            progress=0,
-            touched_at=timezone.now(),
-            finished_at=None,
-            reviewed_at=None,
-        ):
-            lifecycle.enqueue(record)
+def sources(scanned: Subject, used: Subject, profile: Profile | None) -> PersonDetails:
+    form_date = profile.as_of if profile else None
+    return PersonDetails.model_validate(
+        {
+            name: {"value": value, "form_date": None if getattr(scanned, name) else form_date}
+            for name in PersonDetails.model_fields
+            if (value := getattr(used, name))
+        }
+    )
 
 
 def _age_on(day: date | None, profile: Profile) -> float:

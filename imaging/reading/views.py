@@ -6,10 +6,11 @@ from django.views.decorators.http import require_POST, require_safe
 
 from accounts.models import Action
 from imaging.models import Study
-from imaging.reading import person
+from imaging.reading.kind import ExamKind
 from predictions.files import file_store
 from predictions.models import State
 from predictions.records.access import own_record, record_for
+from predictions.records.kinds import kind_of
 
 
 @require_safe
@@ -22,5 +23,6 @@ def images(request: HttpRequest, record_id: UUID) -> FileResponse:
 @require_POST
 def confirm(request: HttpRequest, record_id: UUID) -> HttpResponse:
     record = own_record(request, record_id)
-    person.confirm(record)
+    if isinstance(kind := kind_of(record), ExamKind):
+        kind.confirm(record)
     return redirect(record)

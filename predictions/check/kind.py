@@ -15,11 +15,13 @@ from predictions.check.profile import FORM
 from predictions.check.result import Result, remarks_on
 from predictions.models import Queue, Record
 from predictions.records import kinds
+from predictions.records.untyped import Untyped
 
 SWITCHED_OFF = message(gettext_noop("This site has switched our model off."))
 
 
-class Check(kinds.Kind):
+class Check(kinds.ComputedKind[Untyped, Untyped]):
+    inputs_type = result_type = Untyped
     name = FORM
     label = gettext_lazy("Heart check")
     queue = Queue.FORMS
@@ -34,13 +36,16 @@ class Check(kinds.Kind):
                 raise Refusal(render(why))
         if model_folder.is_switched_off(risk_model.NAME):
             return kinds.Outcome(
-                record.result | {"heart_death": {"value": None, "remarks": [SWITCHED_OFF]}}, "", ""
+                Untyped(**record.result | {"heart_death": {"value": None, "remarks": [SWITCHED_OFF]}}), "", ""
             )
         model = risk_model.load()
         result = assessment.with_model(record.result, model, person)
         band = assessment.band_of(result)
         return kinds.Outcome(
-            result, model.folder.version, model.folder.checksum, None if band is None else Band(band)
+            Untyped(**result),
+            model.folder.version,
+            model.folder.checksum,
+            None if band is None else Band(band),
         )
 
     def context(self, request: HttpRequest, record: Record) -> dict[str, Any]:
@@ -58,17 +63,23 @@ class Check(kinds.Kind):
     def published(self, record: Record) -> dict[str, Any]:
         result = Result(record)
         estimates = {"heart_death_10y": result.model, **result.scores}
-        return {
-            "risks": {
+        return Untyped(
+            risks={
                 name: {"value": estimate.get("value"), "remarks": remarks_on(estimate)}
                 for name, estimate in estimates.items()
             },
-            "heart_attack_or_stroke": record.result["headline"],
-            "heart_age": result.heart_age or None,
-            "next_step": result.next_step and f"{result.next_step.action}. {result.next_step.detail}",
-            "why": result.why,
-            "also": result.also,
-        }
+            heart_attack_or_stroke=record.result["headline"],
+            heart_age=result.heart_age or None,
+            next_step=result.next_step and f"{result.next_step.action}. {result.next_step.detail}",
+            why=result.why,
+            also=result.also,
+        )
+
+    def exported(self, record: Record) -> Any:
+        return ()
+
+    def answers(self, record: Record) -> Any:
+        return record.inputs["answers"]
 
     def band_label(self, record: Record) -> str:
         return Result(record).band_label

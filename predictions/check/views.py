@@ -2,6 +2,7 @@ from http import HTTPStatus
 from typing import Any
 from uuid import UUID
 
+from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
@@ -10,7 +11,7 @@ from django.views.decorators.http import require_http_methods, require_safe
 
 from accounts.access import log_access, patient_for, user_of
 from accounts.models import Action, User
-from predictions.check import starting_point
+from predictions.check import imported, starting_point
 from predictions.check.form import HealthForm
 from predictions.check.profile import FORM, latest_form
 from predictions.check.saving import save_check
@@ -63,6 +64,18 @@ def own_trends(request: HttpRequest) -> HttpResponse:
         "latest_checks": trends.LATEST_CHECKS,
     }
     return render(request, "predictions/trends.html", context)
+
+
+def imported_form(request: HttpRequest, patient: User, found: imported.Found) -> HttpResponse:
+    last = None
+    if check := latest_form(patient):
+        log_access(user_of(request), patient.pk, Action.OPENED_FORM, check.pk)
+        last = check.inputs | {"day": timezone.localdate(check.occurred_at).isoformat()}
+    for note in imported.cautions(found, last):
+        messages.warning(request, note)
+    draft = Record(patient=patient, inputs=imported.merged(found, last))
+    initial = starting_point.likely_units(request) | starting_point.as_entered(draft)
+    return form_page(request, patient, HealthForm(initial=initial, earlier=draft))
 
 
 def _a_check(record: Record) -> Record:

@@ -3,21 +3,27 @@
 The database and the store share no transaction, so a file is noted as loose before it is written, and again
 in the transaction in which its row lets go. Only noted files are ever removed. So a crash leaves no orphan,
 the store is never listed, and a site that is pointed at the wrong database destroys nothing.
+
+A file's name carries its SHA-256, so the row that names it also vouches for its content.
 """
 
+import hashlib
 import logging
 import secrets
+import shutil
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from dataclasses import dataclass
 from datetime import timedelta
+from pathlib import Path
 from typing import IO, Any
 from uuid import UUID
 
 from django.core.files import File
 from django.core.files.storage import default_storage
-from django.db import connection, models, transaction
+from django.db import Error, connection, models, transaction
 from django.db.models.signals import post_delete
 from django.utils import timezone
 
@@ -33,6 +39,10 @@ class Unavailable(Exception):
     """The store did not answer, or would not do it. That says nothing about the file."""
 
 
+class Damaged(FileNotFoundError):
+    """The store gave something other than what was saved under that name."""
+
+
 @dataclass(frozen=True)
 class Holder:
     rows: models.Manager[Any]
@@ -41,6 +51,7 @@ class Holder:
 
 
 holders: list[Holder] = []
+_drafts: ContextVar[list[LooseFile]] = ContextVar("drafts")
 
 
 def held_by(model: type[models.Model], *fields: str, owner: str = "pk") -> None:
@@ -60,13 +71,26 @@ def held_files(owner: UUID | None = None) -> Iterator[str]:
             yield from filter(None, names)
 
 
+@contextmanager
+def drafting() -> Iterator[None]:
+    """Files are saved within this block, and those that no row holds when it ends are removed."""
+    drafts: list[LooseFile] = []
+    entered = _drafts.set(drafts)
+    try:
+        yield
+    finally:
+        _drafts.reset(entered)
+        with suppress(Error):  # they are noted, so `tidy` will find them
+            _remove_unheld(drafts)
+
+
 def save(area: str, owner: UUID, name: str, content: IO[bytes]) -> str:
     """Under a fresh name, so that a second attempt never touches the first one's file.
 
-    Call it outside any transaction, and have a row hold the file within a job's time limit.
+    Call it within `drafting` and outside any transaction, and have a row hold the file within `TIME_LIMIT`.
     """
-    file = f"{area}/{owner}/{secrets.token_hex(8)}-{name}"
-    LooseFile.objects.create(name=file, owner=owner, due_at=timezone.now() + TIME_LIMIT)
+    file = f"{area}/{owner}/{secrets.token_hex(8)}.{_checksum(content)}-{name}"
+    _drafts.get().append(LooseFile.objects.create(name=file, owner=owner, due_at=timezone.now() + TIME_LIMIT))
     return write(file, content)
 
 
@@ -77,8 +101,24 @@ def write(file: str, content: IO[bytes]) -> str:
 
 
 def read(file: str) -> IO[bytes]:
+    """Raises Damaged unless it matches the checksum in its name, where that has one."""
+    content, expected = read_unchecked(file), Path(file).name.partition("-")[0].partition(".")[2]
+    if expected and _checksum(content) != expected:
+        content.close()
+        raise Damaged
+    return content
+
+
+def read_unchecked(file: str) -> IO[bytes]:
     with _reaching(FileNotFoundError):
         return default_storage.open(file)
+
+
+def copy_to(path: Path, file: str) -> Path:
+    """For a reader that needs it on this machine's disk."""
+    with read(file) as stored, path.open("wb") as copy:
+        shutil.copyfileobj(stored, copy)
+    return path
 
 
 def exists(file: str) -> bool:
@@ -106,8 +146,9 @@ def release(*files: str) -> None:
 
 
 def settle(owner: UUID) -> None:
-    """Remove what was written for an owner and never held, without waiting for it to fall due."""
-    transaction.on_commit(lambda: _remove_unheld(list(LooseFile.objects.filter(owner=owner))), robust=True)
+    """Remove what has been written for an owner and never held, without waiting for it to fall due."""
+    loose = list(LooseFile.objects.filter(owner=owner))
+    transaction.on_commit(lambda: _remove_unheld(loose), robust=True)
 
 
 def tidy() -> None:
@@ -131,6 +172,14 @@ def pinned() -> Iterator[None]:
     finally:
         ended.set()
         FilePin.objects.filter(models.Q(pk=pin.pk) | models.Q(until__lt=timezone.now())).delete()
+
+
+def _checksum(content: IO[bytes]) -> str:
+    digest = hashlib.sha256()
+    for chunk in File(content).chunks():
+        digest.update(chunk)
+    content.seek(0)
+    return digest.hexdigest()
 
 
 def _remove_unheld(loose: list[LooseFile]) -> bool:

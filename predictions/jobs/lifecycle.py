@@ -11,6 +11,7 @@ from typing import Any
 
 from celery import current_app
 from django.db import OperationalError, close_old_connections, connection, transaction
+from django.db.models import F, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext_noop
 
@@ -18,9 +19,11 @@ from accounts import redaction
 from ml.model_folder import ModelUnavailable
 from ml.refusal import Refusal
 from ml.wording import storable
+from predictions.files import file_store
 from predictions.jobs import tallies
 from predictions.jobs.outages import is_outage
-from predictions.models.job import SILENCE, Job, State, job_models
+from predictions.jobs.registry import job_types
+from predictions.models.job import SILENCE, Job, Queue, State, job_models
 
 logger = logging.getLogger(__name__)
 
@@ -52,18 +55,28 @@ worker = Worker()
 
 
 def enqueue(job: Job) -> None:
+    """For a row that has just been saved as queued."""
     transaction.on_commit(lambda: _send(job))
 
 
+def restart(job: Job, *states: State) -> bool:
+    """Queue it with a fresh set of attempts, if it is still in one of these states."""
+    with job_types[type(job)].ending(job):
+        restarted = _rows(job, state__in=states).update(
+            state=State.QUEUED,
+            attempts=0,
+            progress=0,
+            message="",
+            finished_at=None,
+            touched_at=timezone.now(),
+        )
+        if restarted:
+            enqueue(job)
+    return bool(restarted)
+
+
 def retry(job: Job) -> bool:
-    """Give a failed job a fresh set of attempts."""
-    failed = type(job).objects.filter(pk=job.pk, state=State.FAILED)
-    retried = failed.update(
-        state=State.QUEUED, attempts=0, message="", finished_at=None, touched_at=timezone.now()
-    )
-    if retried:
-        enqueue(job)
-    return bool(retried)
+    return restart(job, State.FAILED)
 
 
 def run(model: type[Job], job_id: str) -> None:
@@ -76,9 +89,19 @@ def run(model: type[Job], job_id: str) -> None:
 
 def follow_with(job: Job) -> None:
     """Save a new job as claimed by this worker, which runs it next. That spares a short job the broker."""
-    job.state, job.attempts, job.started_at = State.RUNNING, 1, timezone.now()
+    claim_new(job)
     job.save(force_insert=True)
     worker.up_next.append(job)
+
+
+def claim_new(job: Job) -> None:
+    """For a job that is not saved yet, and that this worker will see to."""
+    job.state, job.attempts, job.started_at = State.RUNNING, 1, timezone.now()
+
+
+def complete(job: Job, product: object) -> bool:
+    """End a job that this worker has claimed, if the claim still stands."""
+    return _finish(job, job_types[type(job)].state_after(product), product, progress=1, error="")
 
 
 def keep_claims_alive() -> None:
@@ -92,7 +115,7 @@ def sweep(queue: str) -> None:
         jobs = model.objects.filter(queue=queue)
         for job in jobs.filter(state=State.RUNNING, touched_at__lt=now - SILENCE):
             if _give_back(job, "The worker stopped while running this job."):
-                _report(job, (job.touched_at - job.started_at).total_seconds())
+                report(job, (job.touched_at - job.started_at).total_seconds())
         lost = jobs.filter(state=State.QUEUED, touched_at__lt=worker.lost_before(now))
         sent = []
         for job in lost.order_by("created_at").only("queue")[:RESEND_AT_MOST]:
@@ -103,30 +126,38 @@ def sweep(queue: str) -> None:
             jobs.filter(pk__in=sent, state=State.QUEUED).update(touched_at=now)
 
 
+def report(job: Job, seconds: float) -> None:
+    """An attempt has ended, for the logs and metrics."""
+    kind = job_types[type(job)].name_of(job)
+    outcome = "retried" if job.state == State.QUEUED else str(job.state)
+    tallies.note(kind, outcome, seconds)
+    facts = {"job": str(job.pk), "kind": kind, "outcome": outcome, "ms": round(1000 * seconds)}
+    logger.info("job", extra={"facts": facts})
+
+
 def _work_on(job: Job) -> None:
     started = time.perf_counter()
     worker.in_progress.append(job)
     try:
-        saved = _attempt(job)
+        with file_store.drafting():
+            claim_stood = _attempt(job)
     finally:
         worker.last_busy_at = timezone.now()
         worker.in_progress.remove(job)
-    if saved:
-        _report(job, time.perf_counter() - started)
-    elif not type(job).objects.filter(pk=job.pk).exists():
-        job.discard()
+    if claim_stood:
+        report(job, time.perf_counter() - started)
 
 
 def _attempt(job: Job) -> bool:
     """Whether its claim still stood when it ended."""
     try:
         try:
-            fields = job.compute()
+            product = job_types[type(job)].compute(job)
         except Refusal as refusal:
             return _finish(job, State.REFUSED, message=storable(str(refusal)))
         except ModelUnavailable as unavailable:
             return _finish(job, State.FAILED, message=str(unavailable), error=str(unavailable))
-        return _finish(job, State.DONE, progress=1, error="", **fields)
+        return complete(job, product)
     except Exception as error:
         logger.exception("Job %s failed on attempt %s.", job.pk, job.attempts)
         if not connection.in_atomic_block:
@@ -158,34 +189,34 @@ def _send(job: Job) -> bool:
 
 
 def _claim(model: type[Job], job_id: str) -> Job | None:
-    job, now = model.objects.filter(pk=job_id).first(), timezone.now()
-    if not job or job.state != State.QUEUED:
-        return None
-    unchanged = {"id": job.pk, "state": State.QUEUED, "attempts": job.attempts}
-    claim = {
-        "state": State.RUNNING,
-        "attempts": job.attempts + 1,
-        "progress": 0,
-        "started_at": now,
-        "touched_at": now,
-    }
-    vars(job).update(claim)
-    return job if model._base_manager.filter(**unchanged).update(**claim) else None
+    now, row = timezone.now(), model._base_manager.filter(pk=job_id)
+    claimed = row.filter(state=State.QUEUED).update(
+        state=State.RUNNING, attempts=F("attempts") + 1, progress=0, started_at=now, touched_at=now
+    )
+    return row.filter(started_at=now).first() if claimed else None
+
+
+def _rows(job: Job, **conditions: Any) -> QuerySet[Job]:
+    return type(job)._base_manager.filter(pk=job.pk, **conditions)
 
 
 def _change(job: Job, **fields: Any) -> bool:
     """For as long as this attempt's claim stands."""
-    held = {"id": job.pk, "state": State.RUNNING, "started_at": job.started_at}
-    return bool(type(job)._base_manager.filter(**held).update(**fields))
+    return bool(_rows(job, state=State.RUNNING, started_at=job.started_at).update(**fields))
 
 
-def _finish(job: Job, state: State, **fields: Any) -> bool:
+def _finish(job: Job, state: State, product: object = None, **fields: Any) -> bool:
+    job_type = job_types[type(job)]
     fields |= {"state": state, "finished_at": timezone.now()}
-    with job.changing():
+    with job_type.ending(job):
         if not _change(job, **fields):
             return False
         vars(job).update(fields)
-        job.ended()
+        if product is not None:
+            job_type.store(job, product)
+        job_type.ended(job)
+        if job.queue == Queue.SCANS:  # an earlier attempt may have been killed while it wrote
+            file_store.settle(job.pk)
     return True
 
 
@@ -200,10 +231,3 @@ def _give_back(job: Job, error: str) -> bool:
 def _requeue(job: Job, error: str, **fields: Any) -> bool:
     job.state = State.QUEUED
     return _change(job, state=State.QUEUED, error=error, touched_at=timezone.now(), **fields)
-
-
-def _report(job: Job, seconds: float) -> None:
-    kind, outcome = job.sort, "retried" if job.state == State.QUEUED else str(job.state)
-    tallies.note(kind, outcome, seconds)
-    facts = {"job": str(job.pk), "kind": kind, "outcome": outcome, "ms": round(1000 * seconds)}
-    logger.info("job", extra={"facts": facts})

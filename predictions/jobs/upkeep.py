@@ -5,7 +5,7 @@ import logging
 import os
 import threading
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import Any
 
 from celery.signals import task_postrun
@@ -14,14 +14,14 @@ from django.db import close_old_connections, connection
 from django.db.backends.signals import connection_created
 from django.utils import timezone
 
+from accounts.erasure import empty_journal
 from accounts.models import Invitation
 from ml import memory
-from ml.model_folder import ModelUnavailable
 from predictions.files import file_store, scratch
 from predictions.jobs import lifecycle, tallies
+from predictions.jobs.registry import job_types
 from predictions.models import Heartbeat, Queue
-from predictions.models.job import TIME_LIMIT, job_models
-from predictions.records import kinds
+from predictions.models.job import TIME_LIMIT
 
 logger = logging.getLogger(__name__)
 
@@ -37,17 +37,13 @@ def start(queues: list[str]) -> None:
         memory.share_one_heap()
         # Only once a job has ended does nothing hold its pixels.
         task_postrun.connect(lambda **_: memory.give_back(), weak=False)
-    served = [kind for kind in kinds.registered.values() if kind.queue in queues]
-    for kind in served:
-        try:
-            kind.warm_up()
-        except ModelUnavailable as unavailable:
-            logger.warning("%s", unavailable)
+    for job_type in job_types.values():
+        job_type.warm_up(queues)
     gc.freeze()
     memory.give_back()
     _repeat(lambda: _beat(queues), BEAT_SECONDS)
     # Apart, so that a slow file store cannot silence the heartbeat.
-    _repeat(lambda: tidy(served), TIDY_SECONDS, first_after=BEAT_SECONDS)
+    _repeat(tidy, TIDY_SECONDS, first_after=BEAT_SECONDS)
 
 
 def _skip_waiting_for_the_disk(connection: Any, **kwargs: Any) -> None:
@@ -80,15 +76,14 @@ def _beat(queues: list[str]) -> None:
     tallies.save()
 
 
-def tidy(served: Iterable[kinds.Kind]) -> None:
+def tidy() -> None:
     SessionStore.clear_expired()
     Invitation.objects.expired().delete()
-    for model in job_models():
-        model.tidy()
-    for kind in served:
-        kind.tidy()
+    for job_type in job_types.values():
+        job_type.tidy()
     scratch.tidy()
     file_store.tidy()
+    empty_journal()  # a deletion gives up on it while a long read goes on
 
 
 def _exit_if_stuck() -> None:

@@ -1,3 +1,4 @@
+from predictions.models.fhir_import import FhirImport
 from predictions.models.files import FilePin, LooseFile
 from predictions.models.installed import InstalledModel
 from predictions.models.job import Heartbeat, Job, Queue, State
@@ -8,6 +9,7 @@ from predictions.models.spreadsheet import Spreadsheet
 from predictions.models.tally import Tally
 
 __all__ = [
+    "FhirImport",
     "FilePin",
     "Heartbeat",
     "InstalledModel",

@@ -1,5 +1,4 @@
 import uuid
-from contextlib import AbstractContextManager, nullcontext
 from datetime import datetime, timedelta
 from typing import Any
 
@@ -19,22 +18,27 @@ class Queue(models.TextChoices):
 
 
 class State(models.TextChoices):
+    RECEIVING = "receiving", _("Arriving")  # its input is still being sent
     QUEUED = "queued", _("Waiting")
     RUNNING = "running", _("Working")
+    UNCONFIRMED = "unconfirmed", _("Needs confirming")  # it goes on once the patient has answered
     DONE = "done", _("Done")
     REFUSED = "refused", _("No result")
     FAILED = "failed", _("Failed")
 
 
 PENDING = (State.QUEUED, State.RUNNING)
+ENDED = (State.DONE, State.REFUSED, State.FAILED)
 
 
 class Job(models.Model):
-    """A row that is also the record of its own computation. `predictions.jobs` moves it between states."""
+    """A row that is also the record of its own computation. `jobs.lifecycle` moves it between states."""
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
-    queue = models.CharField(max_length=10, choices=Queue)
-    state = models.CharField(max_length=10, choices=State, default=State.QUEUED)
+    queue = models.CharField(
+        max_length=10, choices=Queue, blank=True, help_text="Empty if it needs no worker."
+    )
+    state = models.CharField(max_length=12, choices=State, default=State.QUEUED)
     attempts = models.PositiveSmallIntegerField(default=0)
     progress = models.FloatField(default=0)
     message = models.TextField(blank=True, help_text="Why there is no result, for the user.")
@@ -54,33 +58,10 @@ class Job(models.Model):
     def is_pending(self) -> bool:
         return self.state in PENDING
 
-    @property
-    def sort(self) -> str:
-        """Its name in logs and metrics."""
-        return str(self._meta.model_name)
-
-    def compute(self) -> dict[str, Any]:
-        """The fields to write when done. Runs outside any transaction, and may run more than once."""
-        raise NotImplementedError
-
-    def changing(self) -> AbstractContextManager[Any]:
-        """The transaction in which it ends, for a job whose `ended` writes."""
-        return nullcontext()
-
-    def ended(self) -> None:
-        """Called within `changing`, once the final state is saved."""
-
-    def discard(self) -> None:
-        """Called when the row was deleted while `compute` ran."""
-
-    @classmethod
-    def tidy(cls) -> None:
-        """Remove what has expired or been left behind. Workers call it every minute."""
-
     def report_progress(self, fraction: float) -> None:
         if fraction - self.progress >= 0.1:  # each report is a write
             self.progress = fraction
-            type(self).objects.filter(pk=self.pk, state=State.RUNNING).update(progress=fraction)
+            type(self)._base_manager.filter(pk=self.pk, state=State.RUNNING).update(progress=fraction)
 
 
 def job_models() -> list[type[Job]]:

@@ -1,9 +1,5 @@
-from typing import Any
-
 from django.db import models
 
-from ml.inputs.people import People
-from ml.tabular import opinions
 from predictions.models.fields import ExactJSONField
 from predictions.models.job import Job
 from predictions.models.record import Record
@@ -24,16 +20,3 @@ class SecondOpinions(Job):
 
     def __str__(self) -> str:
         return f"Second opinions on {self.record_id}"
-
-    def compute(self) -> dict[str, Any]:
-        model, person = opinions.load(), People.from_answers(self.record.inputs["answers"])
-        result = {
-            "heart_death": {name: float(risk[0]) for name, risk in model.risks(person).items()},
-            "stage": model.explain_stage(person),
-            "validation": model.folder.card["validation"],
-        }
-        return {
-            "result": result,
-            "model_version": model.folder.version,
-            "model_checksum": model.folder.checksum,
-        }

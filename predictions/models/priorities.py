@@ -18,7 +18,7 @@ SOURCES = {"band", "state", "reviewed_at", "corrected_by", "corrected_by_id", "o
 # In SQL, because this runs twice for each check, and the ORM takes 2 ms to write it.
 _OWN = "FROM predictions_record WHERE patient_id = accounts_share.patient_id AND corrected_by_id IS NULL"
 # A result that nobody has reviewed, or a refusal whose answers still call for attention.
-_AWAITS_REVIEW = f"{_OWN} AND reviewed_at IS NULL AND (state = 'done' OR band IS NOT NULL)"
+_AWAITS_REVIEW = f"{_OWN} AND reviewed_at IS NULL AND (state IN ('done', 'unconfirmed') OR band IS NOT NULL)"
 _UPDATE = f"""
 UPDATE accounts_share SET
     awaiting = (SELECT COUNT(*) {_AWAITS_REVIEW}),
@@ -32,7 +32,7 @@ WHERE patient_id = %s
 
 
 @contextmanager
-def kept(*patients: UUID) -> Iterator[set[UUID]]:
+def changing_history(*patients: UUID) -> Iterator[set[UUID]]:
     """Change these patients' records within it."""
     with lock_accounts(*patients):
         yield set(patients)

@@ -1,4 +1,3 @@
-from contextlib import AbstractContextManager
 from typing import Any
 from uuid import UUID
 
@@ -8,11 +7,10 @@ from django.utils import timezone
 
 from accounts.models import User
 from ml.band import Band
-from predictions.files import file_store
 from predictions.models import priorities
 from predictions.models.fields import ExactJSONField
-from predictions.models.job import Job, Queue, State
-from predictions.records import kinds
+from predictions.models.job import Job
+from predictions.models.priorities import changing_history
 
 
 class RecordQuerySet(models.QuerySet["Record"]):
@@ -35,11 +33,11 @@ class RecordQuerySet(models.QuerySet["Record"]):
     def update(self, **fields: Any) -> int:
         if not priorities.SOURCES & fields.keys():
             return super().update(**fields)
-        with priorities.kept(*self.values_list("patient", flat=True)) as patients:
+        with changing_history(*self.values_list("patient", flat=True)) as patients:
             return models.QuerySet.update(self.filter(patient__in=patients), **fields)
 
     def delete(self) -> tuple[int, dict[str, int]]:
-        with priorities.kept(*self.values_list("patient", flat=True)) as patients:
+        with changing_history(*self.values_list("patient", flat=True)) as patients:
             return models.QuerySet.delete(self.filter(patient__in=patients))
 
     delete.queryset_only = True  # type: ignore[attr-defined]
@@ -48,6 +46,7 @@ class RecordQuerySet(models.QuerySet["Record"]):
 class Record(Job):
     """One entry in a patient's history: a form or a scan, with its result.
 
+    `inputs` and `result` are the JSON of types that its kind declares: read them through `kind_of(record)`.
     Saving, updating or deleting one also brings its patient's priority up to date, in the same transaction.
     """
 
@@ -96,40 +95,14 @@ class Record(Job):
         return f"{self.kind} {self.pk}"
 
     def save(self, **options: Any) -> None:
-        with self.changing():
+        with changing_history(self.patient_id):
             super().save(**options)
 
     def get_absolute_url(self) -> str:
         return reverse("record", args=[self.pk])
 
     def delete(self, *arguments: Any, **options: Any) -> tuple[int, dict[str, int]]:
-        with self.changing():
+        with changing_history(self.patient_id):
+            # Nothing can be added to the record between finding its rows and deleting them.
+            Record.objects.select_for_update().filter(pk=self.pk).exists()
             return super().delete(*arguments, **options)
-
-    @property
-    def handler(self) -> kinds.Kind:
-        return kinds.registered[self.kind]
-
-    @property
-    def summary(self) -> str:
-        return self.handler.summary(self) if self.state == State.DONE else ""
-
-    @property
-    def sort(self) -> str:
-        return self.kind
-
-    def all_reviews(self) -> list[Any]:
-        """A form shows that it has none without a query. A scan can await review again after one."""
-        return [] if self.handler.queue == Queue.FORMS and not self.reviewed_at else list(self.reviews.all())
-
-    def changing(self) -> AbstractContextManager[Any]:
-        return priorities.kept(self.patient_id)
-
-    def compute(self) -> dict[str, Any]:
-        return self.handler.compute(self).as_fields()
-
-    def ended(self) -> None:
-        self.handler.ended(self)
-
-    def discard(self) -> None:
-        file_store.settle(self.pk)

@@ -1,9 +1,9 @@
 from collections.abc import Iterator
-from typing import IO, Any
+from typing import Any
 
 from django.http import HttpRequest
 
-from accounts.export import as_json
+from accounts.export import HeldFile, json_file
 from ml import model_folder
 from ml.tabular import opinions
 from predictions.check.kind import Check
@@ -23,10 +23,10 @@ class CheckWithOpinions(Check):
     def context(self, request: HttpRequest, record: Record) -> dict[str, Any]:
         return super().context(request, record) | {"opinions": panel(request, record)}
 
-    def files(self, record: Record) -> Iterator[tuple[str, IO[bytes]]]:
+    def files(self, record: Record) -> Iterator[HeldFile]:
         yield from super().files(record)
         for held in SecondOpinions.objects.filter(record=record).values(*EXPORTED):
-            yield "second-opinions.json", as_json(held)
+            yield json_file("second-opinions.json", held)
 
     def warm_up(self) -> None:
         super().warm_up()

@@ -1,5 +1,7 @@
 """The only ways in which a view reaches a record."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from uuid import UUID
 
 from django.db.models import Exists, OuterRef, Q
@@ -7,8 +9,14 @@ from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
 
 from accounts.access import log_access, user_of
-from accounts.models import Action
+from accounts.models import Action, User, lock_accounts
 from predictions.models import Record
+
+
+def of_visible_patients(user: User) -> Q:
+    """A condition on rows that have a patient: the user themself, or one who shares with them now."""
+    own = Q(patient=user)
+    return own | Exists(user.patient_shares.filter(patient=OuterRef("patient"))) if user.is_clinician else own
 
 
 def record_for(request: HttpRequest, record_id: UUID, action: Action | None) -> Record:
@@ -17,10 +25,7 @@ def record_for(request: HttpRequest, record_id: UUID, action: Action | None) -> 
     `action` goes into the patient's access log. Pass None only if the response shows nothing of the record.
     """
     user = user_of(request)
-    visible = Q(patient=user)
-    if user.is_clinician:
-        visible |= Exists(user.patient_shares.filter(patient=OuterRef("patient")))
-    record = get_object_or_404(Record, visible, pk=record_id)
+    record = get_object_or_404(Record, of_visible_patients(user), pk=record_id)
     if action:
         log_access(user, record.patient_id, action, record.pk)
     return record
@@ -28,3 +33,11 @@ def record_for(request: HttpRequest, record_id: UUID, action: Action | None) -> 
 
 def own_record(request: HttpRequest, record_id: UUID) -> Record:
     return get_object_or_404(user_of(request).records, pk=record_id)
+
+
+@contextmanager
+def changing_record(record: Record) -> Iterator[None]:
+    """A transaction in which the record is as stored now, and cannot be deleted. Raises if it has been."""
+    with lock_accounts(record.patient_id):
+        record.refresh_from_db()
+        yield

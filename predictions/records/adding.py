@@ -2,18 +2,21 @@
 
 import json
 import uuid
+from collections.abc import Sequence
+from datetime import datetime
 from typing import Any
 
-from django.db import IntegrityError, transaction
+from django.db import transaction
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from accounts.access import log_access
 from accounts.emails import notify
 from accounts.limits import reached_hourly_limit
-from accounts.models import Action, User
+from accounts.models import AccessEntry, Action, User, lock_accounts
+from ml.stored import as_json
 from predictions.jobs import lifecycle
-from predictions.models import Record
-from predictions.records import kinds
+from predictions.models import Record, State
+from predictions.records.kinds import ComputedKind, Inputs, Kind, Outcome
 
 ENTRIES_AN_HOUR = 5000
 
@@ -22,50 +25,79 @@ class TooManyEntries(Exception):
     pass
 
 
-def add_record(patient: User, entered_by: User, kind: str, **fields: Any) -> Record:
-    """Save a record and queue its job. One entered on a patient's behalf says so, and is logged."""
-    with transaction.atomic(savepoint=False):
-        record = Record.objects.create(
-            patient=patient,
-            entered_by_name="" if entered_by == patient else str(entered_by),
-            kind=kind,
-            queue=kinds.registered[kind].queue,
-            **fields,
-        )
-        log_access(entered_by, patient.pk, Action.ADDED, record.pk)
-        lifecycle.enqueue(record)
-        if entered_by != patient:
-            transaction.on_commit(lambda: notify(patient.email, _("Something new is ready for you")))
+def new_record(
+    patient: User,
+    kind: Kind[Inputs],
+    inputs: Inputs,
+    *,
+    occurred_at: datetime | None = None,
+    outcome: Outcome[Any] | None = None,
+) -> Record:
+    """Not saved yet. `outcome` is the part of its result that needs no worker."""
+    record = Record(
+        patient=patient,
+        kind=kind.name,
+        inputs=as_json(inputs, kind.inputs_type),
+        occurred_at=occurred_at or timezone.now(),
+        state=State.DONE,
+    )
+    if isinstance(kind, ComputedKind):
+        record.queue, record.state = kind.queue, State.QUEUED
+        if outcome:
+            record.result, record.band = as_json(outcome.result, kind.result_type), outcome.band
     return record
 
 
+def add_record(record: Record, entered_by: User) -> Record:
+    """Save a new record, and queue its job if it has one."""
+    record.entered_by_name = "" if entered_by.pk == record.patient_id else str(entered_by)
+    add_together([record], entered_by.pk)
+    return record
+
+
+def add_together(records: Sequence[Record], entered_by_id: uuid.UUID | None) -> None:
+    """One patient's. Those that someone else entered are logged, and the patient is told once."""
+    on_behalf = [record for record in records if record.entered_by_name]
+    with transaction.atomic(savepoint=False):
+        for record in records:
+            record.save(force_insert=True)
+            if record.state == State.QUEUED:
+                lifecycle.enqueue(record)
+        for record in on_behalf:
+            AccessEntry.objects.create(
+                patient_id=record.patient_id,
+                actor_id=entered_by_id,
+                actor_name=record.entered_by_name,
+                action=Action.ADDED,
+                record_id=record.pk,
+            )
+        if on_behalf:
+            transaction.on_commit(
+                lambda: notify(records[0].patient.email, _("Something new is ready for you"))
+            )
+
+
 def add_once(
-    patient: User,
+    record: Record,
     entered_by: User,
-    kind: str,
     *,
     token: uuid.UUID | None,
     content: list[Any],
     is_correction: bool = False,
-    **fields: Any,
 ) -> uuid.UUID:
     """Add what a form sent. The same content under the same token is one record, unless since corrected."""
-    if reached_hourly_limit(patient.records, ENTRIES_AN_HOUR):
+    history = record.patient.records
+    if reached_hourly_limit(history, ENTRIES_AN_HOUR):
         raise TooManyEntries
-
-    def save(record_id: uuid.UUID) -> uuid.UUID:
-        with transaction.atomic():
-            record = add_record(patient, entered_by, kind, id=record_id, **fields)
-            if is_correction:
-                # Found by time, so that every earlier version points to this one, even one made in another tab.
-                versions = patient.records.filter(kind=kind, occurred_at=record.occurred_at)
-                versions.exclude(pk=record_id).update(corrected_by=record_id)
-        return record_id
-
-    same_when_resent = uuid.uuid5(token or uuid.uuid4(), json.dumps([str(patient.pk), *content]))
-    try:
-        return save(same_when_resent)
-    except IntegrityError:
-        if not (saved := Record.objects.filter(pk=same_when_resent).only("corrected_by").first()):
-            raise
-        return save(uuid.uuid4()) if saved.corrected_by_id else saved.pk
+    same_when_resent = uuid.uuid5(token or uuid.uuid4(), json.dumps([str(record.patient_id), *content]))
+    with lock_accounts(record.patient_id):
+        saved = history.filter(pk=same_when_resent).only("patient", "corrected_by").first()
+        if saved and not saved.corrected_by_id:
+            return saved.pk
+        record.pk = uuid.uuid4() if saved else same_when_resent
+        add_record(record, entered_by)
+        if is_correction:
+            # Found by time, so that every earlier version points to this one, even one made in another tab.
+            versions = history.filter(kind=record.kind, occurred_at=record.occurred_at)
+            versions.exclude(pk=record.pk).update(corrected_by=record.pk)
+    return record.pk

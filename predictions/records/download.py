@@ -1,11 +1,10 @@
 """A patient's history, for their download."""
 
 from collections.abc import Iterator
-from typing import IO
 
-from accounts.export import as_json
+from accounts.export import HeldFile, json_file
 from accounts.models import User
-from predictions.files import file_store
+from predictions.records.kinds import kind_of
 
 FIELDS = (
     "id",
@@ -24,7 +23,7 @@ FIELDS = (
 )
 
 
-def history_files(patient: User) -> Iterator[tuple[str, IO[bytes]]]:
+def history_files(patient: User) -> Iterator[HeldFile]:
     for record in patient.records.order_by("occurred_at").prefetch_related("reviews").iterator(200):
         folder = f"history/{record.occurred_at:%Y-%m-%d}-{record.kind}-{record.pk}"
         reviews = [
@@ -36,14 +35,6 @@ def history_files(patient: User) -> Iterator[tuple[str, IO[bytes]]]:
             }
             for review in record.reviews.all()
         ]
-        yield (
-            f"{folder}/record.json",
-            as_json({name: getattr(record, name) for name in FIELDS} | {"reviews": reviews}),
-        )
-        for name, file in record.handler.files(record):
-            yield f"{folder}/{name}", file
-
-
-def spreadsheet_files(owner: User) -> Iterator[tuple[str, IO[bytes]]]:
-    for sheet in owner.spreadsheets.exclude(scored=""):
-        yield f"files/{sheet.pk}.csv", file_store.read(sheet.scored)
+        whole = {name: getattr(record, name) for name in FIELDS} | {"reviews": reviews}
+        for file in (json_file("record.json", whole), *kind_of(record).files(record)):
+            yield HeldFile(f"{folder}/{file.name}", file.open)

@@ -1,20 +1,26 @@
-"""What the history needs from each kind of record. Higher apps register theirs at start-up."""
+"""What the history needs from each kind of record. Apps register theirs at start-up."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import IO, TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from django.db import models
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
+from pydantic import BaseModel
 
+from accounts.export import HeldFile
 from ml.band import Band
+from ml.stored import Stored
+from predictions.models import Record
+from predictions.records.exported import Exported
 
 if TYPE_CHECKING:
     from django_stubs_ext import StrOrPromise
 
-    from predictions.models import Record
+Inputs = TypeVar("Inputs", bound=Stored)
+Result = TypeVar("Result", bound=Stored)
 
 BAND_NAMES = {
     Band.LOW: _("Low"),
@@ -33,70 +39,117 @@ class Condition(models.TextChoices):
 
 
 @dataclass(frozen=True)
-class Outcome:
-    result: dict[str, Any]
-    model_version: str
-    model_checksum: str
+class Outcome(Generic[Result]):
+    """A result, and what made it."""
+
+    result: Result
+    model_version: str = ""
+    model_checksum: str = ""
     band: Band | None = None  # orders the clinician's work list
 
-    def as_fields(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if value is not None}
+
+@dataclass(frozen=True)
+class Question(Generic[Inputs]):
+    """In place of an outcome: the patient must confirm something first, which these inputs hold."""
+
+    inputs: Inputs
 
 
-class Kind(ABC):
+class Kind(ABC, Generic[Inputs]):
+    """A kind of record that is whole as soon as it is entered."""
+
     name: str
     label: "StrOrPromise"
-    queue: str
+    inputs_type: type[Inputs]
     template: str  # the body of the record's page, in every state
     stylesheets: tuple[str, ...] = ()  # static paths
-    scripts: tuple[str, ...] = ()  # these load once, and `template` is swapped in when the job ends
-    printed: tuple[str, ...] = ()  # the keys of the result that leave the site
+    scripts: tuple[str, ...] = ()  # these load once, and `template` is swapped in when a job ends
     conditions: tuple[Condition, ...] = ()  # those that this kind of test can show
 
-    @abstractmethod
-    def compute(self, record: "Record") -> Outcome:
-        """Runs in a worker, perhaps more than once. Raises Refusal when the input is at fault."""
+    def inputs_of(self, record: Record) -> Inputs:
+        return self.inputs_type.model_validate(record.inputs)
 
     @abstractmethod
-    def context(self, request: HttpRequest, record: "Record") -> dict[str, Any]:
-        """What `template` needs, besides `record` and `is_own`."""
+    def context(self, request: HttpRequest, record: Record) -> Mapping[str, Any]:
+        """What `template` needs, besides `record`, `kind` and `is_own`."""
 
     @abstractmethod
-    def summary(self, record: "Record") -> str:
-        """One line about a finished record, for the history. Makes no query."""
+    def summary(self, record: Record) -> str:
+        """One line about a record that is done, for the history."""
 
-    def band_label(self, record: "Record") -> str:
+    @abstractmethod
+    def exported(self, record: Record) -> Iterable[Exported]:
+        """What a record that is done or refused tells another health system."""
+
+    def prefetch(self, records: list[Record]) -> None:
+        """Load at once whatever a list of these records would otherwise query one by one."""
+
+    def band_label(self, record: Record) -> str:
         """The band in words, for the kinds that show the patient one."""
         return ""
 
-    def awaits_marking(self, record: "Record") -> bool:
+    def is_dated(self, record: Record) -> bool:
+        """False if it stands under the day on which it was entered, for want of a date of its own."""
+        return True
+
+    def awaits_marking(self, record: Record) -> bool:
         """There is no result to agree with until a clinician has made one."""
         return False
 
-    def published(self, record: "Record") -> dict[str, Any]:
-        """A finished record's result, for the API and FHIR. The patient may read all of it."""
-        return {key: record.result[key] for key in self.printed if key in record.result}
+    def answers(self, record: Record) -> Mapping[str, str | float] | None:
+        """What was typed, for the API, by the inputs' names and in their standard units."""
+        return None
 
-    def evidence(self, record: "Record") -> dict[Condition, str]:
-        """What a finished record says about each of `conditions`, for a clinician."""
+    def published(self, record: Record) -> BaseModel | None:
+        """The API's `result` for a record that has ended. The patient may read all of it."""
+        return None
+
+    def evidence(self, record: Record) -> dict[Condition, str]:
+        """What a record that is done says about each of `conditions`, for a clinician."""
         return {}
 
-    def files(self, record: "Record") -> Iterator[tuple[str, IO[bytes]]]:
-        """The stored files, by name and opened one at a time, for the patient's download."""
-        return iter(())
+    def files(self, record: Record) -> Iterable[HeldFile]:
+        """For the patient's download."""
+        return ()
 
-    def warm_up(self) -> None:  # noqa: B027
+
+class ComputedKind(Kind[Inputs], Generic[Inputs, Result]):
+    """A kind of record whose result is a job for a worker."""
+
+    queue: str
+    result_type: type[Result]
+
+    def result_of(self, record: Record) -> Result:
+        return self.result_type.model_validate(record.result)
+
+    @abstractmethod
+    def compute(self, record: Record) -> Outcome[Result] | Question[Inputs]:
+        """Runs in a worker, perhaps more than once. Raises Refusal when the input is at fault."""
+
+    def store(self, record: Record, outcome: Any) -> None:
+        """Save what its own outcome holds besides the result, in the same transaction."""
+
+    def ended(self, record: Record) -> None:
+        """The job has ended, in any way."""
+
+    def warm_up(self) -> None:
         """Load models, when a worker for `queue` starts."""
 
-    def ended(self, record: "Record") -> None:  # noqa: B027
-        """The record has reached done, refused or failed."""
 
-    def tidy(self) -> None:  # noqa: B027
-        """Remove what has expired. A worker for `queue` calls it every minute."""
+registered: dict[str, Kind[Any]] = {}
 
 
-registered: dict[str, Kind] = {}
+def register(*kinds: Kind[Any]) -> None:
+    registered.update({kind.name: kind for kind in kinds})
 
 
-def register(kind: Kind) -> None:
-    registered[kind.name] = kind
+def kind_of(record: Record) -> Kind[Any]:
+    return registered[record.kind]
+
+
+def prefetched(records: Iterable[Record]) -> list[Record]:
+    """For any list of records that will be shown or exported."""
+    records = list(records)
+    for name in {record.kind for record in records}:
+        registered[name].prefetch([record for record in records if record.kind == name])
+    return records

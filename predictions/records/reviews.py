@@ -1,7 +1,6 @@
 from typing import Any
 
 from django import forms
-from django.db import transaction
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
@@ -9,6 +8,8 @@ from accounts.access import log_access
 from accounts.emails import notify
 from accounts.models import Action, User
 from predictions.models import Record, Verdict
+from predictions.records.access import changing_record
+from predictions.records.kinds import kind_of
 
 
 class ReviewForm(forms.Form):
@@ -32,7 +33,7 @@ class ReviewForm(forms.Form):
 
     def __init__(self, record: Record, *arguments: Any) -> None:
         super().__init__(*arguments)
-        if record.handler.awaits_marking(record):
+        if kind_of(record).awaits_marking(record):
             why = _("There is no score to agree or disagree with until the scan is marked.")
             self.fields["verdict"] = forms.ChoiceField(
                 label=self.fields["verdict"].label,
@@ -50,11 +51,11 @@ class ReviewForm(forms.Form):
 
 
 def add_review(record: Record, clinician: User, *, verdict: str, note: str) -> None:
-    with transaction.atomic():
+    with changing_record(record):
         review = record.reviews.create(
             clinician=clinician, clinician_name=str(clinician), verdict=verdict, note=note
         )
-        if not record.handler.awaits_marking(record):
+        if not kind_of(record).awaits_marking(record):
             Record.objects.filter(pk=record.pk).update(reviewed_at=review.created_at)
         log_access(clinician, record.patient_id, Action.REVIEWED, record.pk)
     notify(record.patient.email, gettext("Something new is ready for you"))

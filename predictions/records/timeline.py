@@ -1,12 +1,16 @@
-"""Reading a history, for templates/predictions/rows.html."""
+"""A history as a list, for templates/predictions/rows.html."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
 
 from django.core.paginator import Page, Paginator
+from django.utils import timezone
+from django.utils.formats import date_format
+from django.utils.translation import gettext as _
 
 from accounts.models import User
-from predictions.models import Record, Review
+from predictions.models import Record, Review, State
+from predictions.records.kinds import kind_of, prefetched
 
 PAGE_SIZE = 20
 
@@ -14,6 +18,8 @@ PAGE_SIZE = 20
 @dataclass(frozen=True)
 class Row:
     record: Record
+    title: str
+    summary: str
     band_label: str
     verdict: str | None  # of the latest review
 
@@ -23,7 +29,31 @@ def page_of(patient: User, number: str | None, size: int = PAGE_SIZE) -> Page[Re
 
 
 def rows(records: Iterable[Record]) -> list[Row]:
-    records = list(records)
+    records = prefetched(records)
     reviews = Review.objects.filter(record__in=[record.pk for record in records])
     verdicts = dict(reviews.order_by("created_at").values_list("record", "verdict"))
-    return [Row(record, record.handler.band_label(record), verdicts.get(record.pk)) for record in records]
+    return [
+        Row(
+            record,
+            title_of(record),
+            summary_of(record),
+            kind_of(record).band_label(record),
+            verdicts.get(record.pk),
+        )
+        for record in records
+    ]
+
+
+def day_of(record: Record) -> str:
+    day = date_format(timezone.localdate(record.occurred_at), "j F Y")
+    return day if kind_of(record).is_dated(record) else _("undated, uploaded %(day)s") % {"day": day}
+
+
+def title_of(record: Record) -> str:
+    return f"{kind_of(record).label}, {day_of(record)}"
+
+
+def summary_of(record: Record) -> str:
+    if record.state == State.UNCONFIRMED:
+        return _("Not measured yet: it may be someone else's scan, and needs confirming.")
+    return kind_of(record).summary(record) if record.state == State.DONE else ""

@@ -1,3 +1,4 @@
+from collections.abc import Callable
 from typing import Any
 from uuid import UUID
 
@@ -11,12 +12,20 @@ from accounts.access import log_access, user_of
 from accounts.models import Action
 from predictions.models import Record
 from predictions.records.access import own_record, record_for
+from predictions.records.kinds import kind_of
 from predictions.records.reviews import ReviewForm, add_review
+from predictions.records.timeline import day_of, title_of
+
+# Each finds the page of something else that a record's id can stand for, such as the upload that will make it.
+stand_ins: list[Callable[[HttpRequest, UUID], str | None]] = []
 
 
 @require_safe
 def detail(request: HttpRequest, record_id: UUID) -> HttpResponse:
-    record = record_for(request, record_id, Action.OPENED_RESULT)
+    try:
+        record = record_for(request, record_id, Action.OPENED_RESULT)
+    except Http404:
+        return redirect(_page_in_place_of(request, record_id))
     return render(request, "predictions/record.html", page_context(request, record))
 
 
@@ -36,7 +45,9 @@ def status(request: HttpRequest, record_id: UUID) -> HttpResponse:
 def delete(request: HttpRequest, record_id: UUID) -> HttpResponse:
     record = own_record(request, record_id)
     if request.method == "GET":
-        return render(request, "predictions/record_delete.html", {"record": record})
+        return render(
+            request, "predictions/record_delete.html", {"record": record, "title": title_of(record)}
+        )
     record.delete()
     messages.success(request, _("The entry has been deleted."))
     return redirect("history")
@@ -60,9 +71,20 @@ def review(request: HttpRequest, record_id: UUID) -> HttpResponse:
 
 def page_context(request: HttpRequest, record: Record) -> dict[str, Any]:
     is_own = record.patient_id == request.user.pk
-    return record.handler.context(request, record) | {
+    kind = kind_of(record)
+    return {
+        **kind.context(request, record),
+        "kind": kind,
+        "day": day_of(record),
         "record": record,
         "is_own": is_own,
-        "reviews": record.all_reviews(),
+        "reviews": list(record.reviews.all()),
         "form": None if is_own else ReviewForm(record),
     }
+
+
+def _page_in_place_of(request: HttpRequest, record_id: UUID) -> str:
+    for find in stand_ins:
+        if page := find(request, record_id):
+            return page
+    raise Http404

@@ -15,8 +15,8 @@ from ml.spreadsheets.table import MAX_ROWS
 from predictions.files import file_store
 from predictions.jobs import lifecycle
 from predictions.models import Queue, Spreadsheet, State
-from predictions.models.spreadsheet import KEPT
 from predictions.spreadsheets.choices import TASKS
+from predictions.spreadsheets.job import KEPT, save_table
 
 MOST_FILES = 50
 
@@ -47,8 +47,9 @@ def overview(request: HttpRequest) -> HttpResponse:
         file = form.cleaned_data["file"]
         # With the scans, so that a long file never holds up a patient's form.
         sheet = Spreadsheet(owner=owner, name=file.name, task=form.cleaned_data["task"], queue=Queue.SCANS)
-        sheet.source = sheet.store(file)
-        sheet.save()
+        with file_store.drafting():
+            sheet.source = save_table(sheet, file)
+            sheet.save()
         lifecycle.enqueue(sheet)
         return redirect("spreadsheet", sheet.pk)
     limits = {"rows": f"{MAX_ROWS:,}", "megabytes": MAX_BYTES // 10**6, "days": KEPT.days}

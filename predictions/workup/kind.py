@@ -10,10 +10,12 @@ from ml.tabular.workup.inputs import as_rows
 from ml.wording import render
 from predictions.models import Queue, Record
 from predictions.records import kinds
+from predictions.records.untyped import Untyped
 from predictions.workup import wording
 
 
-class Workup(kinds.Kind):
+class Workup(kinds.ComputedKind[Untyped, Untyped]):
+    inputs_type = result_type = Untyped
     name = "workup"
     label = gettext_lazy("Coronary work-up")
     queue = Queue.FORMS
@@ -35,7 +37,7 @@ class Workup(kinds.Kind):
             "odds_ratios": model.odds_ratios(rows[0]),
             "validation": model.folder.card["validation"],
         }
-        return kinds.Outcome(result, model.folder.version, model.folder.checksum)
+        return kinds.Outcome(Untyped(**result), model.folder.version, model.folder.checksum)
 
     def context(self, request: HttpRequest, record: Record) -> dict[str, Any]:
         return {"values": wording.values(record.inputs), "workup": record.result and wording.result(record)}
@@ -48,6 +50,9 @@ class Workup(kinds.Kind):
 
     def evidence(self, record: Record) -> dict[kinds.Condition, str]:
         return {kinds.Condition.CORONARY: self.summary(record)}
+
+    def exported(self, record: Record) -> Any:
+        return ()
 
     def warm_up(self) -> None:
         coronary.load()

@@ -13,7 +13,8 @@ from accounts.models import Action, User
 from predictions.check import dating
 from predictions.check.fields import Typed
 from predictions.check.profile import latest_form
-from predictions.records.adding import TooManyEntries, add_once
+from predictions.records.adding import TooManyEntries, add_once, new_record
+from predictions.records.untyped import Untyped
 from predictions.workup.form import WorkupForm
 from predictions.workup.kind import Workup
 
@@ -27,7 +28,10 @@ def new_workup(request: HttpRequest, patient_id: UUID) -> HttpResponse:
         inputs, token = form.inputs(), form.cleaned_data["token"]
         try:
             saved = add_once(
-                patient, user_of(request), Workup.name, token=token, content=[inputs], inputs=inputs
+                new_record(patient, Workup(), Untyped(**inputs)),
+                user_of(request),
+                token=token,
+                content=[inputs],
             )
             return redirect("record", saved)
         except TooManyEntries:

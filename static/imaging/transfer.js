@@ -20,7 +20,7 @@ export class Transfer {
     Object.assign(this, { token, onProgress, onRetry });
   }
 
-  // Resolves to the address of the new record.
+  // Resolves to the address at which the upload can be followed.
   async send(url, files) {
     this.#plan = await this.#request("POST", url, JSON.stringify(files.map((file) => file.size)));
     const parts = cut(files, this.#plan.part_bytes);
@@ -39,9 +39,9 @@ export class Transfer {
       }
     };
     await Promise.all(Array.from({ length: LANES }, lane));
-    const { record } = await this.#request("POST", this.#plan.finish);
+    const { page } = await this.#request("POST", this.#plan.finish);
     this.#plan = null;
-    return record;
+    return page;
   }
 
   // If this request is lost too, the server removes the parts once they have lain idle.

@@ -49,9 +49,9 @@ async function upload(found) {
       if ((bytes += file.size) > Number(words.mostBytes)) throw new Failure("tooLarge");
       onFound(files.length);
     }
-    const record = await mine.send(location.pathname, files);
+    const page = await mine.send(location.pathname, files);
     transfer = null;
-    location.assign(record);
+    location.assign(page);
   } catch (error) {
     if (transfer !== mine) return;
     reset();

@@ -6,7 +6,6 @@ from django.utils.module_loading import import_string
 
 from ml.mri.analysis import analyse
 from predictions.jobs import upkeep
-from predictions.records import kinds
 from tests.imaging.scans import heart
 
 
@@ -58,6 +57,6 @@ def later(monkeypatch):
         then = timezone.now() + timedelta(**delay)
         with monkeypatch.context() as patch:
             patch.setattr(timezone, "now", lambda: then)
-            upkeep.tidy(kinds.registered.values())
+            upkeep.tidy()
 
     return tidy

@@ -6,6 +6,7 @@ from functools import cache
 from django.urls import reverse
 from django.utils import timezone
 
+from imaging.models import Upload
 from predictions.jobs import lifecycle
 from predictions.models import Record, State
 from tests.ml.mri.phantom import beating_heart
@@ -43,21 +44,22 @@ def send_parts(client, *files, url="/upload/"):
 
 
 def upload(client, *files, url="/upload/"):
-    address = client.post(send_parts(client, *files, url=url)["finish"]).json()["record"]
-    return Record.objects.get(pk=address.split("/")[2])
+    address = client.post(send_parts(client, *files, url=url)["finish"]).json()["page"]
+    return Upload.objects.get(pk=address.split("/")[2])
 
 
 def work():
     """Run jobs as a worker does, until none waits."""
-    while record := Record.objects.filter(state=State.QUEUED).order_by("created_at").first():
-        lifecycle.run(Record, str(record.pk))
+    for model in (Upload, Record):
+        while job := model.objects.filter(state=State.QUEUED).order_by("created_at").first():
+            lifecycle.run(model, str(job.pk))
 
 
 def analysed(client, *files, url="/upload/"):
-    record = upload(client, *files, url=url)
+    """Its first record, or the upload itself if it gave none."""
+    sent = upload(client, *files, url=url)
     work()
-    record.refresh_from_db()
-    return record
+    return Record.objects.filter(pk=sent.pk).first() or Upload.objects.get(pk=sent.pk)
 
 
 def for_patient(patient):

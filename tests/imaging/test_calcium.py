@@ -11,6 +11,7 @@ from imaging.models import Marking
 from ml.band import Band
 from predictions.desk import work_list
 from predictions.plan.conditions import latest_evidence
+from predictions.records.kinds import kind_of
 from tests.files import stored
 from tests.imaging.scans import analysed, ct_zip, give_form, whole_study
 from tests.ml.readers.chest import chest, series
@@ -81,7 +82,7 @@ def test_an_amendment_is_added_and_all_of_it_is_exported_and_erased(client, pati
         in evidence(patient)["Valve disorder"]
     )
 
-    files = {name: file.read() for name, file in record.handler.files(record)}
+    files = {file.name: file.open().read() for file in kind_of(record).files(record)}
     assert [each["scores"]["coronary"]["agatston"] for each in json.loads(files["markings.json"])] == [112, 0]
     assert (
         b"Erika" not in files["series.zip"]
@@ -133,7 +134,7 @@ def test_a_caveat_goes_wherever_the_score_does(client, client_of, patient, clini
     record.refresh_from_db()
     assert caveat in client.get(record.get_absolute_url()).text and caveat in client.get("/history/").text
     assert caveat in evidence(patient)["Coronary artery disease"]
-    assert record.handler.band_label(record) == label
+    assert kind_of(record).band_label(record) == label
 
 
 def test_before_marking_a_clinician_can_only_ask_for_more(client, client_of, clinician, record, mark):

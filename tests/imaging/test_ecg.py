@@ -15,6 +15,7 @@ from ml.ecg import model
 from ml.readers.exams import LEADS
 from predictions.models import Record, State
 from predictions.plan.conditions import latest_evidence
+from predictions.records.kinds import kind_of
 from tests.files import stored
 from tests.imaging.scans import analysed, ct_zip, give_form, study_zip, work
 from tests.imaging.test_analyze import analyze
@@ -32,7 +33,7 @@ def test_a_wfdb_record_becomes_a_result_and_only_a_nameless_copy_stays(client, p
     assert (record.kind, record.state, record.band) == ("ecg", State.DONE, Band.LOW)
     assert record.model_version == "ecg 1.0" and record.model_checksum
     assert stored() == [f"studies/{record.pk}/{name}" for name in ("series.zip", "viewer.json")]
-    files = {name: file.read() for name, file in record.handler.files(record)}
+    files = {file.name: file.open().read() for file in kind_of(record).files(record)}
     assert zipfile.ZipFile(BytesIO(files["series.zip"])).namelist() == ["ecg.dcm"]
     assert b"Erika" not in b"".join(files.values())
 
@@ -57,12 +58,12 @@ def test_a_rate_without_findings_says_nothing_of_infarction(client):
     assert "beats very fast, 200 times" in text_of(client, record) and " in 100" not in text_of(
         client, record
     )
-    assert list(record.handler.evidence(record)) == ["arrhythmia"]
+    assert list(kind_of(record).evidence(record)) == ["arrhythmia"]
 
 
 def test_st_elevation_is_an_emergency_everywhere_and_no_chance_softens_it(client):
     record = analysed(client, dicom(group(shifted(ANTERIOR))))
-    page, kind = text_of(client, record), record.handler
+    page, kind = text_of(client, record), kind_of(record)
     assert "may show an emergency" in page and "These chances miss ST elevation" in page
     assert "Signs of a heart attack, old or new" not in page and "A normal ECG" not in page
     assert (record.band, kind.band_label(record)) == (Band.HIGH, "Emergency if recent")
@@ -73,7 +74,7 @@ def test_st_elevation_is_an_emergency_everywhere_and_no_chance_softens_it(client
 @pytest.mark.parametrize("swap", SWAPS)
 def test_a_swap_withholds_findings_everywhere(client, swap):
     record = analysed(client, dicom(group(SWAPS[swap](heartbeats()))))
-    kind, page = record.handler, text_of(client, record)
+    kind, page = kind_of(record), text_of(client, record)
     everything = " ".join([page, kind.summary(record), *kind.evidence(record).values()])
     assert not re.search(
         "Myocardial infarction|ST/T change|Conduction dist|Hypertrophy|normal ECG", everything
@@ -114,7 +115,7 @@ def test_an_exam_that_may_be_another_persons_waits_for_an_answer(client, patient
     give_form(patient, sex="female")
     record = analysed(client, exam(PatientSex="M"))
     assert list(record.result) == ["doubts"] and "really yours" in text_of(client, record)
-    assert "needs confirming" in record.handler.summary(record)
+    assert "needs confirming" in kind_of(record).summary(record)
     assert not any(row["tests"] for row in latest_evidence(patient))
     client.post(f"{record.get_absolute_url()}confirm/")
     work()

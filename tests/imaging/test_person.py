@@ -9,6 +9,7 @@ from imaging.reading.person import completed, contradictions
 from ml.readers.exams import Subject
 from predictions.check.profile import Profile
 from predictions.models import Record, State
+from predictions.records.kinds import kind_of
 from tests.files import stored
 from tests.imaging.scans import analysed, give_form, study_zip, work
 
@@ -78,7 +79,7 @@ def doubted(client, patient):
 
 def test_a_doubted_scan_has_no_numbers_until_the_patient_confirms_it(client, client_of, clinician, doubted):
     assert (doubted.result, doubted.band) == ({"doubts": {"sex": "male", "age_years": 35}}, None)
-    assert doubted.handler.evidence(doubted) == {} and "Not measured" in doubted.handler.summary(doubted)
+    assert kind_of(doubted).evidence(doubted) == {} and "Not measured" in kind_of(doubted).summary(doubted)
     assert client.get(reverse("scan_images", args=[doubted.pk])).status_code == 404
     Record.objects.filter(kind="form").delete()  # it holds only answers, so it cannot be listed
     assert "Not measured yet" in client.get(reverse("history")).text
@@ -93,7 +94,7 @@ def test_a_doubted_scan_has_no_numbers_until_the_patient_confirms_it(client, cli
     client.post(confirm)
     work()
     doubted.refresh_from_db()
-    assert "Ejection fraction" in doubted.handler.summary(doubted) and doubted.band is not None
+    assert "Ejection fraction" in kind_of(doubted).summary(doubted) and doubted.band is not None
     assert "cover both men and women" in client.get(doubted.get_absolute_url()).text
     client.post(confirm)  # a result, once stored, is never computed again
     assert Record.objects.get(pk=doubted.pk).finished_at == doubted.finished_at

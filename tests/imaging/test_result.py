@@ -18,7 +18,7 @@ from imaging.mri.pictures import TILE, viewer_json
 from imaging.mri.reading import result_of
 from ml.mri.patterns import PATTERNS, Reason
 from predictions.models import Record, State
-from predictions.records.kinds import Condition
+from predictions.records.kinds import Condition, kind_of
 from tests.imaging.scans import analysed, heart, study_zip
 
 HEALTHY = {"lv_ef_percent": 60, "rv_ef_percent": 55, "max_wall_mm": 9}
@@ -63,7 +63,7 @@ def test_a_healthy_result_says_what_it_is_and_is_not(shown, analysis):
     ):
         assert words in record.page
     assert "92%" not in record.page
-    assert "do not exclude" in record.handler.evidence(record)[Condition.INFARCTION]
+    assert "do not exclude" in kind_of(record).evidence(record)[Condition.INFARCTION]
 
 
 @pytest.mark.parametrize(
@@ -82,14 +82,14 @@ def test_a_healthy_result_says_what_it_is_and_is_not(shown, analysis):
 def test_it_says_how_soon_to_see_a_doctor(shown, numbers, band, when):
     record = shown(**numbers)
     assert record.result["band"] == band and when in record.page
-    assert f'"tag">{record.handler.band_label(record)}<' in record.html
+    assert f'"tag">{kind_of(record).band_label(record)}<' in record.html
 
 
 @pytest.mark.parametrize("top", ["normal", "previous_infarction"])
 @pytest.mark.parametrize("numbers", [{"lv_ef_percent": 42}, {"max_wall_mm": 16}, {"rv_ef_percent": 30}])
 def test_normal_is_never_said_beside_a_clearly_abnormal_measurement(shown, top, numbers):
     record = shown(top, **numbers)
-    said = [record.page, record.handler.summary(record), *record.handler.evidence(record).values()]
+    said = [record.page, kind_of(record).summary(record), *kind_of(record).evidence(record).values()]
     assert not re.search(r"\bnormal", " ".join(said), re.IGNORECASE)
     assert record.result["pattern"] == (None if top == "normal" else top)
 
@@ -103,15 +103,15 @@ def test_a_rough_result_is_marked_everywhere_and_assesses_no_infarct(shown):
     record = shown(rough=True)
     assert "Rough measurements" in record.page and "Closest pattern" not in record.page
     assert (
-        record.handler.summary(record) == "Ejection fraction about 60%. Rough measurements, with no pattern."
+        kind_of(record).summary(record) == "Ejection fraction about 60%. Rough measurements, with no pattern."
     )
-    assert list(record.handler.evidence(record)) == [Condition.CARDIOMYOPATHY]
+    assert list(kind_of(record).evidence(record)) == [Condition.CARDIOMYOPATHY]
 
 
 def test_a_weak_match_is_called_one(shown, django_assert_num_queries):
     record = shown("previous_infarction", 0.4)
     with django_assert_num_queries(0):
-        assert "past heart attack (a weak match)" in record.handler.summary(record)
+        assert "past heart attack (a weak match)" in kind_of(record).summary(record)
 
 
 def test_warnings_are_shown_as_text(shown):

@@ -7,10 +7,10 @@ from django.test import Client
 from django.utils import timezone
 from hypothesis import given
 from hypothesis import strategies as st
+from imaging.intake.sorting import split
 
 from accounts.models import Action
 from imaging.intake import uploads
-from imaging.intake.sorting import split
 from imaging.models import PART_BYTES, Study, Upload, UploadStart
 from predictions.models import Record
 from tests.files import stored

@@ -17,6 +17,7 @@ from imaging.models import Study, Upload
 from ml.band import Band
 from predictions.jobs import lifecycle
 from predictions.models import Record, State
+from predictions.records.kinds import kind_of
 from tests.files import stored
 from tests.imaging.scans import analysed, heart, images, study_zip, upload, whole_study, work
 from tests.ml.readers.synthetic import as_files, zipped
@@ -32,7 +33,7 @@ def test_a_scan_becomes_a_result_and_only_a_nameless_copy_stays(client):
     assert record.model_version and record.model_checksum and Band(record.band).slug == record.result["band"]
     assert stored() == whole_study(record) and not Upload.objects.exists()
 
-    files = {name: file.read() for name, file in record.handler.files(record)}
+    files = {file.name: file.open().read() for file in kind_of(record).files(record)}
     assert record.study.size == sum(map(len, files.values()))
     with zipfile.ZipFile(BytesIO(files["series.zip"])) as series:
         kept = [series.read(name) for name in series.namelist()]
@@ -117,7 +118,7 @@ def test_an_attempt_that_was_given_up_for_lost_changes_nothing(client, quick, af
     records = Record.objects.all()
     assert [each.state for each in records] == [State.DONE] * 2
     assert stored() == sorted(name for each in records for name in whole_study(each))
-    assert all(file.read() for each in records for _, file in each.handler.files(each))
+    assert all(file.read() for each in records for _, file in kind_of(each).files(each))
 
 
 class Killed(BaseException):

@@ -16,7 +16,6 @@ from accounts import tokens
 from predictions.files import file_store
 from predictions.jobs import lifecycle, upkeep
 from predictions.models import LooseFile, Record, State
-from predictions.records import kinds
 from tests.files import stored
 from tests.imaging.scans import analysed, ct_zip, upload, work
 from tests.people import WITH_LABS
@@ -90,7 +89,7 @@ def test_pinned_files_stay_until_the_pin_goes(client):
 def test_files_that_this_database_never_knew_are_left_alone(client):
     default_storage.save(f"studies/{uuid4()}/a-series.zip", BytesIO(b"another site's"))
     before = stored()
-    upkeep.tidy(kinds.registered.values())
+    upkeep.tidy()
     assert stored() == before != []
 
 

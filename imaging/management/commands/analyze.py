@@ -4,20 +4,19 @@ from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
 from django.core.management import BaseCommand, CommandError
 
 from imaging.intake.paths import MaskFolder, as_uploads
-from imaging.intake.unsorted import KIND_NAMES
 from imaging.mri.reading import reading_of
-from imaging.reading.kind import ExamKind, Reading
+from imaging.reading.kind import kind_for
+from imaging.reading.untyped import Reading
 from ml.model_folder import ModelUnavailable
 from ml.mri import analysis as mri
 from ml.readers.exams import Cine, Exam
 from ml.readers.intake import read_upload
 from ml.refusal import Refusal
-from predictions.records import kinds
 
 logger = logging.getLogger(__name__)
 
@@ -77,7 +76,7 @@ class Command(BaseCommand):
 
     def _line(self, exam: Exam, source: Path) -> dict[str, Any]:
         exam = replace(exam, subject=replace(exam.subject, **self.person))
-        kind = cast(ExamKind, kinds.registered[KIND_NAMES[type(exam)]])
+        kind = kind_for(exam)
         reading = self._writing_masks(exam, source) if isinstance(exam, Cine) else kind.read(exam)
         return {
             "kind": kind.name,

@@ -9,6 +9,7 @@ from imaging.models import DicomExport, Study
 from predictions.files import file_store
 from predictions.jobs import lifecycle
 from predictions.models import Queue, State
+from predictions.models.job import ENDED
 from predictions.records.access import record_for
 
 
@@ -24,7 +25,7 @@ def page(request: HttpRequest, record_id: UUID) -> HttpResponse:
     if is_new:
         lifecycle.enqueue(export)
     else:
-        lifecycle.retry(export)
+        lifecycle.restart(export, *ENDED)  # afresh, so that it is as this release writes it
     return redirect("dicom_export", record.pk)
 
 

@@ -1,61 +1,31 @@
-"""A history as a Bundle. A number that the pages withhold is not in it."""
+"""A history as a Bundle. Each kind of record says what it tells, and this writes that as FHIR."""
 
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from django.utils import timezone
 
 from accounts.models import User
-from ml.inputs.catalogue import CHOICES, LABS, QUANTITIES
-from predictions.check import labels
-from predictions.check.profile import FORM
-from predictions.check.result import Result, remarks_on
-from predictions.exchange.fhir.codes import BLOOD_PRESSURE_PANEL, LOINC, PRESSURES, SMOKING, SNOMED, UCUM
-from predictions.models import Record, State
+from predictions.check.profile import profile_of
+from predictions.models import Record, State, Verdict
+from predictions.records.exported import Amount, Concept, Observation, Prediction, Report, RiskAssessment
+from predictions.records.kinds import kind_of, prefetched
 
 Resource = dict[str, Any]
+
+UCUM = "http://unitsofmeasure.org"
+CATEGORIES = "http://terminology.hl7.org/CodeSystem/observation-category"
 UNKNOWN = {
     "coding": [{"system": "http://terminology.hl7.org/CodeSystem/data-absent-reason", "code": "unknown"}]
 }
-CATEGORIES = "http://terminology.hl7.org/CodeSystem/observation-category"
-# A scan's measurements are named for their units. Longer endings come first.
-UNIT_ENDINGS = {
-    "_ml_m2": "mL/m2",
-    "_g_m2": "g/m2",
-    "_m2": "m2",
-    "_ml": "mL",
-    "_g": "g",
-    "_percent": "%",
-    "_mm": "mm",
-    "_ms": "ms",
-    "_bpm": "/min",
-}
-MEASUREMENT_CODES = {"lv_ef_percent": "10230-1", "heart_rate_bpm": QUANTITIES["pulse"].loinc[0]}
 
 
 def bundle(patient: User) -> Resource:
-    records = list(
-        Record.objects.history_of(patient)
-        .filter(state__in=(State.DONE, State.REFUSED))
-        .prefetch_related("reviews")
-    )
-    sex = next((record.inputs["answers"]["sex"] for record in records if record.kind == FORM), "unknown")
-    resources: list[Resource] = [
-        {
-            "resourceType": "Patient",
-            "id": str(patient.pk),
-            "identifier": [{"system": "urn:ietf:rfc:3986", "value": f"urn:uuid:{patient.pk}"}],
-            "gender": sex,
-            "telecom": [{"system": "email", "value": patient.email}],
-            **({"name": [{"text": patient.name}]} if patient.name else {}),
-        }
-    ]
-    for record in records:
-        if record.kind == FORM:
-            resources += _check(record)
-        elif record.state == State.DONE and (published := record.handler.published(record)):
-            resources += _report(record, published)
+    records = Record.objects.history_of(patient).filter(state__in=(State.DONE, State.REFUSED))
+    resources = [_patient(patient)]
+    for record in prefetched(records.prefetch_related("reviews")):
+        resources += _resources_of(record)
     unique = {resource["id"]: resource for resource in resources}
     return {
         "resourceType": "Bundle",
@@ -65,164 +35,122 @@ def bundle(patient: User) -> Resource:
     }
 
 
-def _resource(kind: str, record: Record, identity: object, **fields: Any) -> Resource:
-    """The same identity gives the same id, so a reading that several checks reuse is written once."""
-    key = uuid.uuid5(record.patient_id, repr(identity))
-    subject = {"reference": f"urn:uuid:{record.patient_id}"}
-    return {"resourceType": kind, "id": str(key), "subject": subject} | {
-        name: value for name, value in fields.items() if value
+def _patient(patient: User) -> Resource:
+    profile = profile_of(patient)
+    return {
+        "resourceType": "Patient",
+        "id": str(patient.pk),
+        "identifier": [{"system": "urn:ietf:rfc:3986", "value": f"urn:uuid:{patient.pk}"}],
+        "gender": profile.sex if profile else "unknown",
+        "telecom": [{"system": "email", "value": patient.email}],
+        **({"name": [{"text": patient.name}]} if patient.name else {}),
     }
 
 
-def _references(resources: list[Resource]) -> list[Resource]:
-    return [{"reference": f"urn:uuid:{resource['id']}"} for resource in resources]
+def _resources_of(record: Record) -> Iterator[Resource]:
+    for item in kind_of(record).exported(record):
+        match item:
+            case Observation():
+                yield _observation(record, item)
+            case Report():
+                yield from _report(record, item)
+            case RiskAssessment():
+                yield from _risk_assessment(record, item)
 
 
-def _concept(text: str, code: str | None = None, system: str = LOINC) -> Resource:
-    return {"text": text} | ({"coding": [{"system": system, "code": code}]} if code else {})
-
-
-def _code_of(name: str) -> Resource:
-    return _concept(QUANTITIES[name].label, QUANTITIES[name].loinc[0])
-
-
-def _quantity(value: float, unit: str) -> Resource:
-    return {"value": round(value, 3), "unit": unit, "system": UCUM, "code": unit}
-
-
-def _observation(
-    record: Record, category: str, day: str, content: Resource, status: str = "final"
-) -> Resource:
-    categories = [{"coding": [{"system": CATEGORIES, "code": category}]}]
+def _observation(record: Record, observation: Observation, status: str = "final") -> Resource:
+    content = {"code": _concept(observation.what), **_value(observation.value)}
+    if observation.components:
+        content["component"] = [
+            {"code": _concept(part.what), **(_value(part.value) or {"dataAbsentReason": UNKNOWN})}
+            for part in observation.components
+        ]
+    if observation.method:
+        content["method"] = {"text": observation.method}
+    when = observation.when.isoformat()
     return _resource(
         "Observation",
         record,
-        (day, content),
+        (when, content),
         status=status,
-        category=categories,
-        effectiveDateTime=day,
+        category=[{"coding": [{"system": CATEGORIES, "code": observation.category.value}]}],
+        effectiveDateTime=when,
         **content,
     )
 
 
-def _readings(record: Record) -> Iterator[Resource]:
-    answers, today = record.inputs["answers"], timezone.localdate(record.occurred_at).isoformat()
-    dated = {"height_cm": today} | record.inputs["dated"]
-    contents = {
-        name: {
-            "code": _code_of(name),
-            "valueQuantity": _quantity(answers[name], QUANTITIES[name].units[0].code),
-        }
-        for name in dated
-    }
-    for day in {dated[name] for name in PRESSURES if name in dated}:
-        components = [
-            contents[name]
-            if dated.get(name) == day
-            else {"code": _code_of(name), "dataAbsentReason": UNKNOWN}
-            for name in PRESSURES
-        ]
-        yield _observation(
-            record,
-            "vital-signs",
-            day,
-            {"code": _concept("Blood pressure", BLOOD_PRESSURE_PANEL), "component": components},
-        )
-    for name, content in contents.items():
-        if name not in PRESSURES:
-            yield _observation(record, "laboratory" if name in LABS else "vital-signs", dated[name], content)
-    status = _concept(answers["smoking"], SMOKING[answers["smoking"]][0], SNOMED)
-    yield _observation(
+def _report(record: Record, report: Report) -> list[Resource]:
+    verdicts = [review.verdict for review in record.reviews.all()]
+    is_final = verdicts[-1] == Verdict.AGREE if verdicts else report.is_by_clinician
+    status = "final" if is_final else "preliminary"
+    observations = [_observation(record, each, status) for each in report.observations]
+    sentences = dict.fromkeys(filter(None, [*report.conclusion, *_reviews(record)]))
+    resource = _resource(
+        "DiagnosticReport",
         record,
-        "social-history",
-        today,
-        {"code": _concept("Smoking status", CHOICES["smoking"].loinc[0]), "valueCodeableConcept": status},
+        record.pk,
+        status=status,
+        code={"text": str(kind_of(record).label)},
+        effectiveDateTime=record.occurred_at.isoformat(),
+        result=_references(observations),
+        conclusion=" ".join(sentences),
     )
+    return [*observations, resource]
 
 
-def _check(record: Record) -> list[Resource]:
-    result, readings = Result(record), list(_readings(record))
-    step = result.next_step
-    notes = [*result.why, *result.also, record.message, *_reviews(record)]
-    assessment = _resource(
+def _risk_assessment(record: Record, assessment: RiskAssessment) -> list[Resource]:
+    basis = [_observation(record, each) for each in assessment.basis]
+    resource = _resource(
         "RiskAssessment",
         record,
         record.pk,
         status="final",
         occurrenceDateTime=record.occurred_at.isoformat(),
-        method=_concept(f"CardioWeb heart check. Band: {result.band_label or 'none'}."),
-        basis=_references(readings),
-        prediction=list(_predictions(result)),
-        mitigation=step and f"{step.action}. {step.detail}",
-        note=[{"text": note} for note in notes if note],
+        method={"text": assessment.method},
+        basis=_references(basis),
+        prediction=list(map(_prediction, assessment.predictions)),
+        mitigation=assessment.next_step,
+        note=[{"text": note} for note in (*assessment.notes, *_reviews(record)) if note],
     )
-    return [*readings, assessment]
+    return [*basis, resource]
 
 
-def _predictions(result: Result) -> Iterator[Resource]:
-    named = {
-        f"prevent_{outcome}_{years}y": ("PREVENT", counts, years)
-        for outcome, counts in labels.PREVENT_OUTCOMES.items()
-        for years in (10, 30)
-    } | {name: (method, counts, 10) for name, (method, counts) in labels.OTHER_SCORES.items()}
-    estimates = [(result.model, result.record.model_version, labels.HEART_DEATH, 10)]
-    estimates += [(score, *named[name]) for name, score in result.scores.items()]
-    age = result.answers["age"]
-    for estimate, method, counts, years in estimates:
-        if (risk := estimate.get("value")) is not None:
-            yield {
-                "outcome": _concept(f"{counts} within {years} years"),
-                "probabilityDecimal": round(100 * risk, 4),  # R4 defines this as a percentage
-                "whenRange": {"low": _quantity(age, "a"), "high": _quantity(age + years, "a")},
-                "rationale": " ".join([f"{method}: {100 * risk:.2f}%.", *remarks_on(estimate)]),
-            }
+def _prediction(prediction: Prediction) -> Resource:
+    ages = {"low": prediction.from_age, "high": prediction.from_age + prediction.years}
+    return {
+        "outcome": {"text": prediction.outcome},
+        "probabilityDecimal": round(100 * prediction.risk, 4),  # R4 defines this as a percentage
+        "whenRange": {end: _quantity(Amount(age, "a")) for end, age in ages.items()},
+        "rationale": prediction.rationale,
+    }
 
 
-def _report(record: Record, published: dict[str, Any]) -> list[Resource]:
-    kind, when = record.handler, record.occurred_at.isoformat()
-    reviews = _reviews(record)
-    agreed = bool(reviews) and list(record.reviews.all())[-1].verdict == "agree"
-    status = "final" if agreed else "preliminary"
-    names = record.result.get("quantities", {})
-    observations = [
-        _observation(
-            record,
-            "imaging",
-            when,
-            {
-                "code": _concept(
-                    names[key]["label"] if key in names else key.replace("_", " "), MEASUREMENT_CODES.get(key)
-                ),
-                "valueQuantity": _quantity(value, unit),
-                "method": _concept(
-                    f"Automatic, from a {kind.label}{', and rough' if record.result.get('rough') else ''}"
-                ),
-            },
-            status,
-        )
-        for key, value in published.get("measurements", {}).items()
-        if value is not None
-        and (unit := next((unit for ending, unit in UNIT_ENDINGS.items() if key.endswith(ending)), None))
-    ]
-    sentences = [
-        kind.summary(record),
-        *kind.evidence(record).values(),
-        *published.get("warnings", ()),
-        *reviews,
-        published.get("terms"),
-    ]
-    conclusion = " ".join(dict.fromkeys(str(sentence) for sentence in sentences if sentence))
-    report = _resource(
-        "DiagnosticReport",
-        record,
-        record.pk,
-        status=status,
-        code=_concept(str(kind.label)),
-        effectiveDateTime=when,
-        result=_references(observations),
-        conclusion=conclusion,
-    )
-    return [*observations, report]
+def _resource(resource_type: str, record: Record, identity: object, **fields: Any) -> Resource:
+    """The same identity gives the same id, so a reading that several checks reuse is written once."""
+    key = uuid.uuid5(record.patient_id, repr(identity))
+    subject = {"reference": f"urn:uuid:{record.patient_id}"}
+    return {"resourceType": resource_type, "id": str(key), "subject": subject} | {
+        name: value for name, value in fields.items() if value
+    }
+
+
+def _references(resources: Iterable[Resource]) -> list[Resource]:
+    return [{"reference": f"urn:uuid:{resource['id']}"} for resource in resources]
+
+
+def _value(value: Amount | Concept | None) -> Resource:
+    if isinstance(value, Amount):
+        return {"valueQuantity": _quantity(value)}
+    return {"valueCodeableConcept": _concept(value)} if value else {}
+
+
+def _concept(concept: Concept) -> Resource:
+    coding = {"coding": [{"system": concept.system, "code": concept.code}]} if concept.code else {}
+    return {"text": concept.label, **coding}
+
+
+def _quantity(amount: Amount) -> Resource:
+    return {"value": round(amount.value, 3), "unit": amount.unit, "system": UCUM, "code": amount.unit}
 
 
 def _reviews(record: Record) -> list[str]:

@@ -4,39 +4,28 @@ what is needed is read."""
 import json
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
-from datetime import UTC, date, datetime, timedelta
+from datetime import UTC, datetime, timedelta
 from typing import IO, Any
 
 from dateutil.parser import isoparse
 from django.utils import timezone
-from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 
 from ml import wording
 from ml.inputs.catalogue import CHOICES, INPUTS
 from ml.inputs.fields import Invalid, Quantity
 from ml.refusal import Refusal
-from predictions.check import dating
+from predictions.check.codes import PRESSURES, SMOKING
 from predictions.check.fields import Typed
-from predictions.check.layout import ASKED, READINGS
-from predictions.exchange.fhir.codes import LOINC, PRESSURES, SMOKING
+from predictions.check.imported import Found
+from predictions.check.layout import ASKED
+from predictions.records.exported import LOINC
 
 MAX_BUNDLE_BYTES = 100 * 10**6
 BY_LOINC = {code: INPUTS[name] for name in ASKED if name != "age" for code in INPUTS[name].loinc}
 WITHDRAWN = ("entered-in-error", "cancelled")
 SMOKING_BY_CODE = {code: status for status, codes in SMOKING.items() for code in codes}
 Resource = dict[str, Any]
-
-
-@dataclass
-class Found:
-    answers: dict[str, Any] = field(default_factory=dict)
-    typed: dict[str, Typed] = field(default_factory=dict)
-    days: dict[str, date] = field(default_factory=dict)
-    name: str = ""
-    born: date | None = None
-    notes: list[str] = field(default_factory=list)  # on values that were there but could not be used
 
 
 def read_bundle(file: IO[bytes]) -> Found:
@@ -159,51 +148,3 @@ def _take(found: Found, name: str, part: Resource) -> None:
         raise unusable
     typed = Typed(f"{round(quantity['value'], 2):g}", unit.label)
     found.answers[name], found.typed[name] = declared.read(typed.text, unit), typed
-
-
-def merged(found: Found, last: dict[str, Any] | None) -> dict[str, Any]:
-    """The inputs of a check that has not been made yet: the last one's, where the file has nothing newer."""
-    last = last or {"answers": {}, "typed": {}, "dated": {}}
-    today = timezone.localdate()
-    readings = [name for reading in READINGS for name in reading]
-    newer = [
-        name
-        for name in found.answers
-        if name not in last["answers"]
-        or found.days.get(name, date.min).isoformat() > last["dated"].get(name, last.get("day", ""))
-    ]
-    dated = last["dated"] | {name: found.days[name].isoformat() for name in newer if name in readings}
-    answers = last["answers"] | {name: found.answers[name] for name in newer}
-    typed = last["typed"] | {name: found.typed[name] for name in newer if name in found.typed}
-    if "egfr" in dated and dated["egfr"] < dated.get("creatinine", ""):  # or it would win over the newer test
-        del answers["egfr"], typed["egfr"], dated["egfr"]
-    born_by = found.born.isoformat() if found.born else last.get("born_by")
-    draft = {
-        "answers": answers,
-        "typed": typed,
-        "dated": dated,
-        "born_by": born_by or today.isoformat(),
-        "is_draft": True,
-    }
-    typed["age"] = Typed(str(dating.age_on(today, draft)) if born_by else "")
-    answers.pop("pregnant", None)
-    return draft | {"carried": [name for name in dated if name not in newer]}
-
-
-def cautions(found: Found, last: dict[str, Any] | None) -> list[str]:
-    """Whose file it says it is, and the dates of the answers that the form does not date by itself."""
-    said = [_("The file is about %(name)s.") % {"name": found.name}] if found.name else []
-    if last:
-        born_apart = abs(found.born - date.fromisoformat(last["born_by"])).days if found.born else 0
-        if born_apart > 2 * dating.DAYS_A_YEAR or found.answers.get("sex") not in (
-            None,
-            last["answers"]["sex"],
-        ):
-            said.append(_("Its age or sex does not match the last check. Stop if it is someone else's."))
-    undated = _("%(label)s in the file is from %(day)s. Check that it is still true.")
-    said += [
-        undated % {"label": _(INPUTS[name].label), "day": date_format(found.days[name], "j F Y")}
-        for name in ("height_cm", "smoking")
-        if name in found.days
-    ]
-    return said + found.notes

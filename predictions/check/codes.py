@@ -1,6 +1,4 @@
-LOINC = "http://loinc.org"
-UCUM = "http://unitsofmeasure.org"
-SNOMED = "http://snomed.info/sct"
+"""The codes by which other health systems know the answers that the catalogue has none for."""
 
 BLOOD_PRESSURE_PANEL = "85354-9"
 PRESSURES = ("systolic_bp", "diastolic_bp")

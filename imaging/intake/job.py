@@ -1,0 +1,130 @@
+"""An upload's job: from raw files to a record for each exam that can be used, measured while it is at hand."""
+
+import logging
+import time
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, field
+from datetime import datetime
+from datetime import time as time_of_day
+from pathlib import Path
+from typing import Any
+from uuid import UUID, uuid4
+
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from accounts.models import lock_accounts
+from imaging.intake import erasure, parts
+from imaging.models import Study, Upload
+from imaging.reading import studies
+from imaging.reading.kind import READING_SHARE, kind_for
+from imaging.reading.result import ExamInputs
+from ml.readers.exams import Exam
+from ml.refusal import Refusal
+from ml.wording import storable
+from predictions.check.profile import profile_of
+from predictions.files import scratch
+from predictions.jobs import lifecycle
+from predictions.jobs.registry import JobType
+from predictions.models import Record, State
+from predictions.records.adding import add_together, new_record
+from predictions.records.job import Product
+
+logger = logging.getLogger(__name__)
+
+MIDDAY = time_of_day(12)
+
+
+@dataclass(frozen=True)
+class UsableExam:
+    record: Record  # these two are not saved yet
+    study: Study
+    product: Product | None  # None if measuring failed through our fault, which leaves it to the record's job
+    seconds: float
+
+
+@dataclass
+class Contents:
+    usable: list[UsableExam] = field(default_factory=list)
+    refusals: list[str] = field(default_factory=list)
+
+
+class UploadJob(JobType[Upload, Contents]):
+    model = Upload
+
+    def compute(self, job: Upload) -> Contents:
+        contents = Contents()
+        with scratch.folder(job.pk) as folder:
+            exams = _read(job, folder)
+            for index, exam in enumerate(exams):
+                record_id = uuid4() if contents.usable else job.pk
+                try:
+                    if isinstance(exam, Refusal):
+                        raise exam
+                    contents.usable.append(_take(job, record_id, exam, index, len(exams), folder / "copies"))
+                except Refusal as refusal:
+                    contents.refusals.append(storable(str(refusal)))
+        if not contents.usable:
+            raise Refusal(" ".join(dict.fromkeys(contents.refusals)))
+        return contents
+
+    def ending(self, job: Upload) -> AbstractContextManager[Any]:
+        return lock_accounts(job.patient_id)
+
+    def store(self, job: Upload, product: Contents) -> None:
+        job.refresh_from_db(fields=["sender"])  # whose account may have gone meanwhile
+        Upload.objects.filter(pk=job.pk).update(exam_refusals=product.refusals)
+        for exam in product.usable:
+            if exam.product:
+                lifecycle.claim_new(exam.record)
+        add_together([exam.record for exam in product.usable], job.sender_id)
+        Study.objects.bulk_create(exam.study for exam in product.usable)
+        for exam in product.usable:
+            if exam.product and lifecycle.complete(exam.record, exam.product):
+                lifecycle.report(exam.record, exam.seconds)
+
+    def ended(self, job: Upload) -> None:
+        if job.state != State.FAILED:
+            parts.discard(job)
+
+    def tidy(self) -> None:
+        erasure.tidy()
+
+
+def _read(upload: Upload, folder: Path) -> list[Exam | Refusal]:
+    from ml.readers.intake import read_upload  # the web process reads no DICOM
+
+    if not upload.size:
+        raise Refusal(_("The uploaded files were removed before they could be read. Upload the scan again."))
+    parts.split(parts.stored(upload), upload.file_sizes, folder / "raw")
+    return read_upload(
+        [folder / "raw"],
+        progress=lambda done: upload.report_progress(READING_SHARE * done),
+        copies=folder / "copies",
+    )
+
+
+def _take(upload: Upload, record_id: UUID, exam: Exam, index: int, count: int, copies: Path) -> UsableExam:
+    def progress(done: float) -> None:
+        upload.report_progress(READING_SHARE + (1 - READING_SHARE) * (index + done) / count)
+
+    kind, inputs, started = kind_for(exam), ExamInputs(exams=count), time.perf_counter()
+    record = new_record(upload.patient, kind, inputs, occurred_at=_taken_at(exam) or upload.created_at)
+    record.pk, record.entered_by_name = record_id, upload.entered_by_name
+    try:
+        product = kind.measure(record_id, exam, inputs, profile_of(upload.patient), progress)
+    except Refusal:
+        raise
+    except Exception:
+        logger.exception("An exam of upload %s was not measured; its own job will try again.", upload.pk)
+        product = None
+    seconds = time.perf_counter() - started
+    study = studies.new_study(record_id, copies / str(index))
+    study.upload = upload
+    return UsableExam(record, study, product, seconds)
+
+
+def _taken_at(exam: Exam) -> datetime | None:
+    if exam.exam_date is None:
+        return None
+    return min(timezone.make_aware(datetime.combine(exam.exam_date, MIDDAY)), timezone.now())

@@ -1,0 +1,46 @@
+"""What became of an upload, for its patient and their clinicians."""
+
+from collections.abc import Iterator
+from uuid import UUID
+
+from django.db.models import Q, QuerySet
+from django.http import HttpRequest
+
+from accounts.access import user_of
+from accounts.export import HeldFile, json_file
+from accounts.models import User
+from imaging.models import Upload
+from predictions.models import Record, State
+from predictions.records.access import of_visible_patients
+
+DOWNLOADED = ("id", "created_at", "entered_by_name", "state", "message", "exam_refusals")
+
+
+def visible_to(user: User) -> QuerySet[Upload]:
+    """Those that have arrived whole."""
+    return Upload.objects.filter(of_visible_patients(user)).exclude(state=State.RECEIVING).defer("file_sizes")
+
+
+def without_result(sender: User) -> QuerySet[Upload]:
+    """Their own that are still being read, or of which some exam gave no entry. Newest first."""
+    sent = visible_to(sender).filter(sender=sender)
+    return sent.exclude(Q(state=State.DONE, exam_refusals=[])).order_by("-created_at")
+
+
+def records_of(upload: Upload) -> QuerySet[Record]:
+    return Record.objects.history_of(upload.patient_id).filter(study__upload=upload)
+
+
+def in_place_of_record(user: User, record_id: UUID) -> Upload | None:
+    """An upload stands for its first record until that exists, and for good if it gave none."""
+    return visible_to(user).exclude(state=State.DONE).filter(pk=record_id).first()
+
+
+def page_in_place_of_record(request: HttpRequest, record_id: UUID) -> str | None:
+    upload = in_place_of_record(user_of(request), record_id)
+    return upload.get_absolute_url() if upload else None
+
+
+def upload_files(patient: User) -> Iterator[HeldFile]:
+    if rows := list(patient.uploads.order_by("created_at").values(*DOWNLOADED)):
+        yield json_file("uploads.json", rows)

@@ -1,4 +1,0 @@
-"""The two areas of the file store in which scans lie."""
-
-UPLOADS = "uploads"
-STUDIES = "studies"
