@@ -6,7 +6,9 @@ from collections.abc import Iterable
 from datetime import timedelta
 from importlib import import_module
 from typing import Any
+from uuid import uuid4
 
+from django.core.files.base import ContentFile
 from django.db import connection, transaction
 from django.utils import timezone
 
@@ -16,7 +18,7 @@ from benchmarks.site import PASSWORD
 from benchmarks.timing import wait_for
 from imaging.ct.marking import MarkingForm
 from imaging.intake import uploads
-from imaging.models import PART_BYTES, Study
+from imaging.models import Study, Upload
 from predictions.check.form import HealthForm
 from predictions.check.saving import save_check
 from predictions.jobs import lifecycle
@@ -42,8 +44,8 @@ class Crowd:
         self.admin = User.objects.create_superuser("admin@example.org")
         self.patient.shares.create(clinician=self.clinician)
         for scan in _scans():
-            self._upload(scan)
-        _work(Record)
+            uploads.send_whole(self.patient, self.patient, [ContentFile(scan)], uuid4())
+        _work(Upload)
         workup = WorkupForm({name: str(value) for name, value in WORKUP.items()})
         workup.full_clean()
         add_record(self.patient, self.clinician, "workup", inputs=workup.inputs())
@@ -77,12 +79,6 @@ class Crowd:
         with transaction.atomic():
             priorities.update({*owners})
         _rest()
-
-    def _upload(self, data: bytes) -> None:
-        upload = uploads.start(self.patient, self.patient, [len(data)])
-        for index in range(upload.part_count):
-            uploads.receive(upload, index, data[index * PART_BYTES : (index + 1) * PART_BYTES])
-        uploads.finish(upload, self.patient)
 
     def _add_people(self, patients: int) -> None:
         numbers = range(self.clinician.patient_shares.count(), patients)

@@ -7,6 +7,7 @@ Without files it takes the real ones in ../shared, and then reads generated ones
 
 import io
 import json
+import re
 import secrets
 import statistics
 import sys
@@ -44,12 +45,13 @@ Timed = tuple[str, Path, int]  # a label, the file, and how many runs to take th
 
 
 def upload(client: httpx.Client, data: bytes) -> str:
-    """Send one file as the upload page does, and return its record's address."""
+    """Send one file as the upload page does, and return the address of its first record."""
     plan = client.post("/upload/", content=json.dumps([len(data)])).raise_for_status().json()
     size = plan["part_bytes"]
     for index, url in enumerate(plan["parts"]):
         client.put(url, content=data[index * size : (index + 1) * size]).raise_for_status()
-    return str(client.post(plan["finish"]).raise_for_status().json()["record"])
+    page = client.post(plan["finish"]).raise_for_status().json()["page"]
+    return str(page).replace("/uploads/", "/records/")
 
 
 def through_the_site(site: Site, data: bytes) -> dict[str, float]:
@@ -58,9 +60,11 @@ def through_the_site(site: Site, data: bytes) -> dict[str, float]:
 
 
 def result_page(client: httpx.Client, record: str) -> str:
+    """Or its upload's, if that gave no record."""
+
     def finished() -> str | None:
-        response = client.get(f"{record}status/").raise_for_status()
-        return response.text if "HX-Retarget" in response.headers else None
+        page = client.get(record, follow_redirects=True).raise_for_status().text
+        return None if re.search('data-state="(queued|running)"', page) else page
 
     return wait_for(finished, "the result")
 

@@ -16,8 +16,9 @@ from accounts import tokens
 from accounts.access import log_access
 from accounts.models import AccessEntry, Action
 from imaging.models import DicomExport, Upload
+from predictions.exchange.fhir.job import start_import
 from predictions.jobs import lifecycle
-from predictions.models import Spreadsheet
+from predictions.models import Spreadsheet, State
 from tests.imaging import scans
 from tests.predictions.test_predict import CLEAN
 
@@ -43,6 +44,9 @@ RULES = {
     **dict.fromkeys(("calcium_mark", "calcium_preview"), (LINKED, "ct")),
     "upload_part": (OWNER, "upload", "first part"),
     **dict.fromkeys(("upload_finish", "upload_cancel"), (OWNER, "upload")),
+    **dict.fromkeys(("upload_report", "api:upload"), (OWNER | LINKED, "refused upload")),
+    "upload_dismiss": (OWNER, "refused upload"),
+    "imported_fhir": (OWNER, "import"),
     **dict.fromkeys(("patients", "invite"), (CLINICIANS,)),
     **dict.fromkeys(("patient", "check_for", "upload_for", "remove_patient"), (LINKED, "owner")),
     **dict.fromkeys(("start_sharing", "stop_sharing"), (SIGNED_IN, "another clinician")),
@@ -113,6 +117,8 @@ SHOW_A_RECORD = {
     "export_fhir_for",
     "dicom_download",
     "api:record",
+    "upload_report",
+    "api:upload",
 }
 
 
@@ -147,6 +153,8 @@ def world(settings, tmp_path, make_user, client_of, patient, clinician, add_chec
         "invitation": visitors["unlinked"].invitations.create(email=patient.email).pk,
         "scan": scans.analysed(own, scans.study_zip()).pk,
         "ct": scans.analysed(own, scans.ct_zip()).pk,
+        "refused upload": scans.analysed(own, b"Dear Sir").pk,
+        "import": start_import(patient, patient, ContentFile(b"{}")).pk,
         "check": add_check(patient).pk,
         "task": "cleveland",
         "wrong key": "0",
@@ -163,7 +171,7 @@ def world(settings, tmp_path, make_user, client_of, patient, clinician, add_chec
         RecoveryCodes.activate(user)
     things["token"] = patient.tokens.get().pk
     scans.send_parts(own, b"unfinished")
-    return visitors, things | {"upload": Upload.objects.get(record=None).pk}
+    return visitors, things | {"upload": Upload.objects.get(state=State.RECEIVING).pk}
 
 
 def visit(user, url):

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from django.db.models import Q
+
 from accounts.models import User
 from predictions.models import Record, State
 from predictions.records import kinds, timeline
@@ -32,7 +34,9 @@ def latest_evidence(patient: User) -> list[Assessed]:
 
 
 def _latest_tests(patient: User) -> list[Record]:
-    done = Record.objects.history_of(patient).filter(state=State.DONE).listed()
-    names = [kind.name for kind in kinds.registered.values() if kind.conditions]
-    latest = [record for name in names for record in done.filter(kind=name)[:LOOKED_AT]]
-    return kinds.prefetched(sorted(latest, key=lambda record: record.occurred_at, reverse=True))
+    history = Record.objects.history_of(patient)
+    latest = Q()
+    for kind in kinds.registered.values():
+        if kind.conditions:
+            latest |= Q(pk__in=history.filter(kind=kind.name, state=State.DONE).values("pk")[:LOOKED_AT])
+    return kinds.prefetched(Record.objects.filter(latest).order_by("-occurred_at", "-created_at"))

@@ -6,7 +6,6 @@ import pytest
 from django.core.files.storage import default_storage
 from django.urls import reverse
 
-from imaging import storage
 from imaging.models import Study, Upload, UploadStart
 from predictions.files import file_store, scratch
 from predictions.models import Record, State
@@ -46,12 +45,11 @@ def test_a_clinician_who_leaves_takes_only_their_unfinished_uploads(
 @pytest.mark.parametrize(
     "step",
     [
-        "imaging.intake.sorting.split",
-        "imaging.intake.sorting.read_upload",
-        "imaging.intake.sorting._stored",
-        "imaging.intake.sorting.exam_of",
+        "imaging.intake.parts.split",
+        "ml.readers.intake.read_upload",
         "imaging.mri.job.viewer_json",
-        "imaging.intake.sorting.attach",
+        "imaging.reading.studies.save_drawings",
+        "imaging.reading.studies.new_study",
     ],
 )
 def test_deleting_an_account_with_a_job_in_flight_leaves_no_file(client, quick, after, patient, step):
@@ -68,25 +66,26 @@ def test_an_abandoned_upload_goes_after_an_hour_and_a_waiting_one_stays(client, 
     assert len(stored()) == 2
     later(minutes=61)
     assert stored() == [f"uploads/{waiting.pk}/part"]
-    assert Upload.objects.get().record == waiting and not UploadStart.objects.exists()
+    assert Upload.objects.get() == waiting and not UploadStart.objects.exists()
 
 
 def test_tidying_removes_what_a_crash_left_but_not_what_a_job_is_writing(client, patient, later, settings):
     running = Record.objects.create(patient=patient, kind="cine_mri", state=State.RUNNING)
-    file_store.save(storage.STUDIES, running.pk, "series.zip", BytesIO(b"its row comes next"))
     Path(settings.FILE_UPLOAD_TEMP_DIR, f"job.{uuid4()}.killed", "raw").mkdir(parents=True)
-    with scratch.folder(running.pk) as folder:
-        later(minutes=1)
-        assert stored() == [f"scratch/{folder.name}", f"studies/{running.pk}/series.zip"]
-    later(minutes=16)
-    assert stored() == []
+    with file_store.drafting():
+        with scratch.folder(running.pk) as folder:
+            file_store.save("studies", running.pk, "series.zip", BytesIO(b"its row comes next"))
+            later(minutes=1)
+            assert stored() == [f"scratch/{folder.name}", f"studies/{running.pk}/series.zip"]
+        later(minutes=16)
+        assert stored() == []
 
 
 def test_the_admin_reads_sizes_and_cannot_change_them(client, client_of, quick, make_user, patient):
     record = analysed(client, study_zip())
     send_parts(client, b"unfinished")
     admin = client_of(make_user("admin", is_staff=True, is_superuser=True))
-    for model, row in (("study", record.pk), ("upload", Upload.objects.get().pk)):
+    for model, row in (("study", record.pk), ("upload", Upload.objects.get(state=State.RECEIVING).pk)):
         listing = admin.get(reverse(f"admin:imaging_{model}_changelist"), {"q": "patient"}).text
         assert str(row) in listing and "delete_selected" not in listing
         change = reverse(f"admin:imaging_{model}_change", args=[row])

@@ -6,9 +6,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from imaging.reading.person import completed, contradictions
+from imaging.reading.result import Doubts
 from ml.readers.exams import Subject
 from predictions.check.profile import Profile
 from predictions.models import Record, State
+from predictions.plan.conditions import latest_evidence
 from predictions.records.kinds import kind_of
 from tests.files import stored
 from tests.imaging.scans import analysed, give_form, study_zip, work
@@ -29,8 +31,8 @@ FORM_DAY = datetime(2026, 6, 1, 12, tzinfo=UTC)
     ],
 )
 def test_contradictions_allow_for_the_dates(subject, taken, doubts):
-    assert contradictions(subject, taken, SIXTY) == doubts
-    assert contradictions(subject, taken, None) == {}
+    assert contradictions(subject, taken, SIXTY) == (Doubts(**doubts) if doubts else None)
+    assert contradictions(subject, taken, None) is None
 
 
 @pytest.mark.parametrize(("age", "doubted"), [(60, False), (52, False), (40, True), (66, True)])
@@ -46,7 +48,7 @@ def test_a_persons_own_scan_is_never_doubted(born, scanned, asked):
 
     assert (
         contradictions(Subject("male", age(scanned)), scanned, Profile("male", age(asked), 180, 80, asked))
-        == {}
+        is None
     )
 
 
@@ -78,8 +80,9 @@ def doubted(client, patient):
 
 
 def test_a_doubted_scan_has_no_numbers_until_the_patient_confirms_it(client, client_of, clinician, doubted):
-    assert (doubted.result, doubted.band) == ({"doubts": {"sex": "male", "age_years": 35}}, None)
-    assert kind_of(doubted).evidence(doubted) == {} and "Not measured" in kind_of(doubted).summary(doubted)
+    assert (doubted.state, doubted.result, doubted.band) == (State.UNCONFIRMED, {}, None)
+    assert kind_of(doubted).inputs_of(doubted).doubts == Doubts(sex="male", age_years=35)
+    assert not any(condition.tests for condition in latest_evidence(doubted.patient))
     assert client.get(reverse("scan_images", args=[doubted.pk])).status_code == 404
     Record.objects.filter(kind="form").delete()  # it holds only answers, so it cannot be listed
     assert "Not measured yet" in client.get(reverse("history")).text

@@ -7,14 +7,14 @@ from django.test import Client
 from django.utils import timezone
 from hypothesis import given
 from hypothesis import strategies as st
-from imaging.intake.sorting import split
 
 from accounts.models import Action
 from imaging.intake import uploads
+from imaging.intake.parts import split
 from imaging.models import PART_BYTES, Study, Upload, UploadStart
-from predictions.models import Record
+from predictions.models import Record, State
 from tests.files import stored
-from tests.imaging.scans import for_patient, send_parts, start, upload
+from tests.imaging.scans import analysed, ct_zip, for_patient, send_parts, start
 
 GB = 1024**3
 
@@ -47,7 +47,7 @@ def test_parts_may_come_in_any_order_and_twice_and_so_may_the_finish(client):
         assert client.put(url, data).status_code == 204
     assert len(stored()) == 2
     answers = [client.post(plan["finish"]).json() for _ in range(2)]
-    assert answers == 2 * [{"record": Record.objects.get().get_absolute_url()}]
+    assert answers == 2 * [{"page": Upload.objects.get(state=State.QUEUED).get_absolute_url()}]
     assert client.put(last, b"new").status_code == client.post(plan["cancel"]).status_code == 404
 
 
@@ -58,7 +58,7 @@ def test_nothing_reaches_the_history_until_every_part_is_whole(client):
     assert [client.put(last, data).status_code for data in (b"", b"en", b"ends")] == [400] * 3
     assert client.put(last.replace("/parts/1/", "/parts/2/"), b"").status_code == 404
     assert client.post(plan["finish"]).status_code == 409
-    assert not Record.objects.exists()
+    assert Upload.objects.get().state == State.RECEIVING
     assert client.put(last, b"end").status_code == 204
     assert client.post(plan["finish"]).status_code == 200
 
@@ -123,7 +123,7 @@ def test_cancelled_uploads_count_towards_the_hourly_limit(client):
 
 
 def test_a_clinicians_upload_is_the_patients_and_says_who_entered_it(client, client_of, patient, clinician):
-    record = upload(client_of(clinician), b"scan", url=for_patient(patient))
+    record = analysed(client_of(clinician), ct_zip(), url=for_patient(patient))
     assert (record.patient, record.entered_by_name, record.queue) == (patient, "Clinician", "scans")
     assert patient.access_log.get().action == Action.ADDED
 
@@ -154,4 +154,4 @@ def test_only_its_sender_reaches_an_upload_and_only_while_shared(
     assert answers(Client()) == {302}
     patient.shares.all().delete()
     assert answers(sender) == {404}
-    assert Upload.objects.get().record is None
+    assert Upload.objects.get().state == State.RECEIVING

@@ -14,9 +14,9 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from accounts.models import Share
-from imaging.reading import person
 from predictions.jobs import lifecycle
 from predictions.models import Record, State, priorities
+from predictions.models.job import ENDED
 from predictions.records.adding import add_once
 from predictions.records.reviews import add_review
 
@@ -41,15 +41,16 @@ def assert_true():
 
 
 def take_a_step(draw, patient, clinician):
-    def add(**fields):
-        add_once(patient, patient, "workup", token=None, content=[], band=draw(bands), **fields)
+    def add(occurred_at, **options):
+        new = Record(patient=patient, kind="workup", queue="forms", band=draw(bands), occurred_at=occurred_at)
+        add_once(new, patient, token=None, content=[], **options)
 
     def finish():
         if job := lifecycle._claim(Record, record.pk):
             assert_true()
-            state = draw(st.sampled_from([State.DONE, State.REFUSED, State.FAILED]))
+            state = draw(st.sampled_from([*ENDED, State.UNCONFIRMED]))
             lifecycle._finish(
-                job, state, result={"doubts": {}}, **draw(st.fixed_dictionaries({}, optional={"band": bands}))
+                job, state, **draw(st.fixed_dictionaries({}, optional={"band": bands}))
             )
 
     def save():
@@ -69,7 +70,7 @@ def take_a_step(draw, patient, clinician):
             "retry": lambda: lifecycle.retry(record),
             "review": lambda: add_review(record, clinician, verdict="agree", note=""),
             "correct": lambda: add(occurred_at=record.occurred_at, is_correction=True),
-            "confirm": lambda: person.confirm(record),
+            "confirm": lambda: lifecycle.restart(record, State.UNCONFIRMED),
             "save": save,
             "delete": record.delete,
             "mark many": lambda: everyones.update(band=draw(bands), reviewed_at=timezone.now()),

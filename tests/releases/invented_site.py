@@ -15,6 +15,7 @@ from django.utils import timezone
 from accounts import tokens
 from accounts.models import User
 from benchmarks.site import PASSWORD
+from imaging.models import Upload
 from ml import model_folder
 from predictions.jobs import lifecycle, tallies
 from predictions.models import Job, Record, State
@@ -180,7 +181,7 @@ def leave_work_undone(patient, clinician, ct):
 
 
 def work():
-    for model in [Record, *(model for model in apps.get_models() if issubclass(model, Job))]:
+    for model in [Upload, Record, *(model for model in apps.get_models() if issubclass(model, Job))]:
         for job in model.objects.filter(state=State.QUEUED):
             lifecycle.run(model, str(job.pk))
 

@@ -15,6 +15,8 @@ from cardioweb.backup.releases import sqlite_as_default
 from predictions.models.job import job_models
 from tests.releases.seen import app_code, numbers_on
 
+UNSUCCESSFUL = ("failed", "refused")
+
 
 class Release:
     def __init__(self, folder):
@@ -73,14 +75,17 @@ class Release:
 
         for address, record in facts["records"].items():
             for role, numbers in record["numbers"].items():
-                page = people[role].get(address).raise_for_status().text
-                assert f'data-state="{record["state"]}"' in page
+                page = people[role].get(address, follow_redirects=True).raise_for_status().text
+                awaits_confirmation = "does not fit the latest heart check" in page  # 0.1.0 called that done
+                assert f'data-state="{"unconfirmed" if awaits_confirmation else record["state"]}"' in page
                 assert set(numbers.split()) <= numbers_on(page), (record["kind"], role)
 
         post(people["patient"], facts["unfinished_upload"]).raise_for_status()
         wait_for(lambda: not jobs_in(site, "queued", "running"), "the jobs that were waiting")
-        without_result = [each for each in facts["records"].values() if each["state"] != "done"]
-        assert len(jobs_in(site, "failed", "refused")) == len(without_result)
+        without_result = [each for each in facts["records"].values() if each["state"] in UNSUCCESSFUL]
+        tables = "SELECT state FROM predictions_record UNION ALL SELECT state FROM imaging_upload"
+        assert sum(state in UNSUCCESSFUL for (state,) in site.sql(tables)) == len(without_result)
+        assert len(jobs_in(site, "failed")) == sum(each["state"] == "failed" for each in without_result)
         return people["patient"]
 
 

@@ -13,6 +13,7 @@ from django.utils import timezone
 from pydicom.data import get_testdata_file
 
 from accounts import tokens
+from imaging.models import Upload
 from predictions.files import file_store
 from predictions.jobs import lifecycle, upkeep
 from predictions.models import LooseFile, Record, State
@@ -47,12 +48,12 @@ def store_away(monkeypatch):
 
 def test_a_job_outlasts_any_number_of_tries_but_not_a_day(client, store_away):
     patient, too_late = upload(client, ct_zip()), upload(client, ct_zip())
-    Record.objects.filter(pk=too_late.pk).update(created_at=timezone.now() - lifecycle.OUTAGE_PATIENCE)
+    Upload.objects.filter(pk=too_late.pk).update(created_at=timezone.now() - lifecycle.OUTAGE_PATIENCE)
     with store_away():
         for record in [patient, too_late] * (lifecycle.MAX_ATTEMPTS + 1):
-            lifecycle.run(Record, record.pk)
+            lifecycle.run(Upload, record.pk)
     work()
-    assert [Record.objects.get(pk=each.pk).state for each in (patient, too_late)] == [
+    assert [Upload.objects.get(pk=each.pk).state for each in (patient, too_late)] == [
         State.DONE,
         State.FAILED,
     ]
@@ -114,7 +115,7 @@ def test_the_api_says_so_in_json_and_a_retry_gives_one_record(client, patient, s
     with store_away():
         answer = send()
     assert answer.status_code == 503 and "try again" in answer.json()["detail"]
-    assert send().status_code == 202 and Record.objects.count() == 1
+    assert send().status_code == 202 and Upload.objects.count() == 1
 
 
 @pytest.mark.parametrize(("state", "resent"), [("idle", 3), ("busy", 0), ("past the first", 1)])

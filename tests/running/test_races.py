@@ -10,7 +10,6 @@ from accounts.models import User
 from imaging.intake import uploads
 from imaging.models import Upload
 from predictions.jobs import lifecycle
-from predictions.models import Record
 from tests.files import stored
 from tests.imaging.scans import ct_zip, start, upload
 
@@ -53,6 +52,7 @@ def test_an_account_is_deleted_as_a_part_arrives(client, patient):
     in_the_middle_of(patient.delete, User, lambda: uploads.receive(row, 0, b"part"))
 
 
-def test_a_record_is_deleted_as_its_scan_is_taken_in(client):
-    record = upload(client, ct_zip())
-    in_the_middle_of(record.delete, Record, lambda: lifecycle.run(Record, record.pk))
+def test_an_upload_is_dismissed_as_it_is_taken_in(client):
+    sent = upload(client, ct_zip())
+    dismiss = f"{sent.get_absolute_url()}dismiss/"
+    in_the_middle_of(lambda: client.post(dismiss), Upload, lambda: lifecycle.run(Upload, sent.pk))
