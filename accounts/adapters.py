@@ -4,17 +4,23 @@ from contextlib import suppress
 from typing import Any
 
 from allauth.account.adapter import DefaultAccountAdapter
+from allauth.account.models import EmailAddress
 from allauth.core import ratelimit
 from allauth.mfa.adapter import DefaultMFAAdapter
 from cryptography.fernet import Fernet
 from django.conf import settings
+from django.contrib import messages
+from django.db import IntegrityError, transaction
 from django.http import HttpRequest
 from django.utils.crypto import salted_hmac
 
 from accounts.emails import Unsent
-from accounts.models import User
+from accounts.models import Invitation, User
 
 logger = logging.getLogger(__name__)
+
+# The page that follows each of these says so itself.
+UNSHOWN_MESSAGES = {"account/messages/logged_in.txt", "account/messages/email_confirmation_sent.txt"}
 
 
 class AccountAdapter(DefaultAccountAdapter):
@@ -23,12 +29,32 @@ class AccountAdapter(DefaultAccountAdapter):
         User._meta.get_field("email").run_validators(email)
         return email
 
+    def get_login_stages(self) -> list[str]:
+        stages: list[str] = super().get_login_stages()
+        if not settings.VERIFY_EMAIL_AT_SIGN_IN:
+            stages.remove("allauth.account.stages.EmailVerificationStage")
+        return stages
+
+    def confirm_email(self, request: HttpRequest, email_address: EmailAddress) -> bool:
+        """Takes the address first. allauth would stop halfway if another account had just taken it."""
+        try:
+            _move(email_address.user, email_address.email)
+        except IntegrityError:
+            messages.error(request, self.error_messages["email_taken"])
+            return False
+        return bool(super().confirm_email(request, email_address))
+
+    def set_password(self, user: User, password: str) -> None:
+        """allauth would save every field, and so undo a deactivation made while it was hashing."""
+        user.set_password(password)
+        user.save(update_fields=["password"])
+
     def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
         try:
             super().send_mail(template_prefix, email, context)
         except OSError as error:
             logger.exception("An email could not be sent. Check EMAIL_URL.")
-            # Or the next try would be told that a link is on its way, and get none.
+            # Or the next try would be refused as a repeat.
             ratelimit.clear(self.request, action="confirm_email", key=email.lower())
             raise Unsent from error
 
@@ -39,8 +65,16 @@ class AccountAdapter(DefaultAccountAdapter):
     def add_message(
         self, request: HttpRequest, level: int, message_template: str = "", *args: object, **kwargs: object
     ) -> None:
-        if message_template != "account/messages/logged_in.txt":  # the page itself shows that
+        if message_template not in UNSHOWN_MESSAGES:
             super().add_message(request, level, message_template, *args, **kwargs)
+
+
+@transaction.atomic
+def _move(user: User, email: str) -> None:
+    if email != user.email:
+        earlier, user.email = user.email, email
+        user.save(update_fields=["email"])
+        Invitation.objects.readdress(earlier, email)
 
 
 class MfaAdapter(DefaultMFAAdapter):

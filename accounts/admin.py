@@ -1,14 +1,21 @@
 from typing import Any
 
+from allauth.account.adapter import get_adapter
 from allauth.account.admin import EmailAddress
 from allauth.mfa.admin import Authenticator
+from allauth.mfa.utils import is_mfa_enabled
 from django import forms
 from django.contrib import admin, messages
+from django.core.exceptions import PermissionDenied
+from django.db import transaction
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
+from accounts import last_admin
 from accounts.admin_lists import LongList, ReadOnly
+from accounts.emails import Unsent
 from accounts.models import AccessEntry, Share, User
+from accounts.recovery import revoke_other_access
 
 # An admin who could set someone's address or second factor could read their record without a trace.
 admin.site.unregister([EmailAddress, Authenticator])
@@ -19,6 +26,9 @@ class UserForm(forms.ModelForm):
     def clean(self) -> dict[str, Any]:
         if self.cleaned_data.get("is_clinician") and not self.cleaned_data.get("name"):
             self.add_error("name", "A clinician needs a name, by which patients find them.")
+        stays_admin = all(self.cleaned_data.get(flag) for flag in last_admin.ADMIN_FLAGS)
+        if not stays_admin and last_admin.leaves_no_admin([self.instance]):
+            self.add_error(None, last_admin.REFUSAL)
         return self.cleaned_data
 
 
@@ -56,8 +66,16 @@ class UserAdmin(LongList):
             [f"{user.email}, with their whole history and its files" for user in objs],
             {"users": len(objs)},
             set(),
-            [],
+            [str(last_admin.REFUSAL)] if last_admin.leaves_no_admin(objs) else [],
         )
+
+    @transaction.atomic
+    def delete_queryset(self, request: HttpRequest, queryset: QuerySet[User]) -> None:
+        """Unlike its other pages, Django does not run this in the transaction that made the check above."""
+        if last_admin.leaves_no_admin(queryset):
+            raise PermissionDenied
+        for user in queryset.order_by("pk"):
+            user.delete()
 
     def log_deletions(self, request: HttpRequest, queryset: Any) -> list[Any]:
         return []  # the entry would keep the name of someone who has been erased
@@ -74,10 +92,23 @@ class UserAdmin(LongList):
 
     @admin.action(description="Turn off two-factor login, after a lost device", permissions=["change"])
     def turn_off_two_factor(self, request: HttpRequest, users: QuerySet[User]) -> None:
-        Authenticator.objects.filter(user__in=users).delete()
         for user in users:
+            self.message_user(request, *self._turn_off_two_factor(request, user))
+
+    def _turn_off_two_factor(self, request: HttpRequest, user: User) -> tuple[str, int]:
+        """Returns the text and level of the message that says what happened."""
+        with transaction.atomic():
+            if not is_mfa_enabled(user):
+                return f"Two-factor login was already off: {user.email}", messages.INFO
+            revoke_other_access(request, user)
+            Authenticator.objects.filter(user=user).delete()
             self.log_change(request, user, "Turned off two-factor login.")
-        self.message_user(request, "Two-factor login is off for the selected accounts.")
+        done = f"Two-factor login is off for {user.email}, whose devices are signed out and tokens revoked."
+        try:
+            get_adapter().send_mail("mfa/email/turned_off_by_admin", user.email, {})
+        except Unsent:
+            return f"{done} The email to them could not be sent, so tell them yourself.", messages.WARNING
+        return done, messages.SUCCESS
 
     def _set_clinician(self, request: HttpRequest, users: QuerySet[User], *, approved: bool) -> None:
         outcome = "Approved as a clinician" if approved else "No longer a clinician"

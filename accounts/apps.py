@@ -6,4 +6,4 @@ class AccountsConfig(AppConfig):
     verbose_name = "People"
 
     def ready(self) -> None:
-        from accounts import erasure  # noqa: F401
+        from accounts import erasure, recovery  # noqa: F401

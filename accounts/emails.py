@@ -14,10 +14,18 @@ class Unsent(Exception):
     """The mail server did not take an email that someone is waiting for."""
 
 
-def notify(address: str, news: str, *, page: str = "home") -> None:
+def mail_is_printed() -> bool:
+    """Whether the site has no mail server, so that no page may say that an email was sent."""
+    return settings.EMAIL_BACKEND == "django.core.mail.backends.console.EmailBackend"
+
+
+def notify(address: str, news: str, *, page: str = "home") -> bool:
+    """Returns whether the mail server took it. What it announces is saved, and shows on the site regardless."""
     link = settings.SITE_URL + reverse(page) if settings.DEPLOYED else ""
     body = f"{news}.\n\n{_('Sign in to CardioWeb, or register with this address, to see it.')}\n{link}\n"
     try:
         send_mail(settings.ACCOUNT_EMAIL_SUBJECT_PREFIX + news, body, None, [address])
-    except OSError:  # what it announces is saved, and shows on the site regardless
+    except OSError:
         logger.exception("An email could not be sent. Check EMAIL_URL.")
+        return False
+    return True

@@ -51,6 +51,7 @@ class User(AbstractBaseUser, PermissionsMixin):
     is_example = models.BooleanField(_("invented example"), default=False, editable=False)
     date_joined = models.DateTimeField(default=timezone.now, editable=False)
     consented_at = models.DateTimeField(null=True, editable=False)
+    session_salt = models.CharField(max_length=32, default="", editable=False)  # a new one ends every session
     words = models.TextField(default="", editable=False)  # derived, for searches
     listed_words = models.TextField(default="", editable=False)  # for finding a clinician: no email
 
@@ -79,6 +80,13 @@ class User(AbstractBaseUser, PermissionsMixin):
                 stored = _named(self.pk)  # a field that was not saved may have changed meanwhile
                 User.objects.filter(pk=self.pk).update(words=stored.words, listed_words=stored.listed_words)
                 self.shares.update(patient_words=stored.words)
+
+    def get_session_auth_hash(self) -> str:
+        """Every session, half-finished sign-in and emailed code holds only while this stays the same."""
+        return super().get_session_auth_hash() + self.session_salt
+
+    def get_session_auth_fallback_hash(self) -> Iterator[str]:
+        return (each + self.session_salt for each in super().get_session_auth_fallback_hash())
 
     def derive_words(self) -> "User":
         self.words = search_words(self.name, self.email)
@@ -144,6 +152,12 @@ class InvitationQuerySet(models.QuerySet["Invitation"]):
     def expired(self) -> "InvitationQuerySet":
         return self.filter(created_at__lt=timezone.now() - INVITATION_LIFE)
 
+    def readdress(self, old: str, new: str) -> None:
+        """An invitation follows its person, so that the next holder of their old address gets nothing."""
+        invited_at_both = self.filter(email=new).values("clinician")
+        self.filter(email=old, clinician__in=invited_at_both).delete()
+        self.filter(email=old).update(email=new)
+
     def open_to(self, user: User) -> "InvitationQuerySet":
         return (
             self.filter(
@@ -163,6 +177,7 @@ class Invitation(models.Model):
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     clinician = models.ForeignKey(User, models.CASCADE, related_name="invitations")
     email = models.EmailField(db_index=True)
+    is_emailed = models.BooleanField(default=False, editable=False)
     created_at = models.DateTimeField(default=timezone.now, editable=False)
 
     objects = InvitationQuerySet.as_manager()

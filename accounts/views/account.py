@@ -7,13 +7,14 @@ from django.contrib import messages
 from django.contrib.auth import logout
 from django.contrib.auth.decorators import login_not_required
 from django.core.paginator import Paginator
+from django.db import transaction
 from django.forms import modelform_factory
 from django.http import FileResponse, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
-from accounts import export
+from accounts import export, last_admin
 from accounts.access import user_of
 from accounts.models import User
 
@@ -49,10 +50,15 @@ def download(request: HttpRequest) -> FileResponse:
 def delete(request: HttpRequest) -> HttpResponse:
     user = user_of(request)
     form = ReauthenticateForm(request.POST if request.method == "POST" else None, user=user)
+    if form.is_valid():
+        with transaction.atomic():
+            if last_admin.leaves_no_admin([user]):
+                form.add_error(None, last_admin.REFUSAL)
+            else:
+                logout(request)
+                user.delete()
     if not form.is_valid():
         return render(request, "accounts/delete.html", {"form": form})
-    logout(request)
-    user.delete()
     messages.success(request, _("Your account and everything in it have been deleted."))
     return redirect("home")
 

@@ -11,7 +11,7 @@ from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from accounts.access import clinician_of, patient_for, user_of
-from accounts.emails import notify
+from accounts.emails import mail_is_printed, notify
 from accounts.limits import reached_hourly_limit
 from accounts.models import Invitation, Share, User
 from accounts.search import search_words
@@ -87,11 +87,12 @@ def invite(request: HttpRequest) -> HttpResponse:
     if not form.is_valid():
         return render(request, "accounts/invite.html", {"form": form})
     email = form.cleaned_data["email"]
-    if email != clinician.email and not clinician.patient_shares.filter(patient__email=email).exists():
-        _invitation, created = clinician.invitations.get_or_create(email=email)
-        if created:
-            notify(email, _("An invitation is ready for you"), page="sharing")
-    messages.success(request, _("Invitation sent. They will be on your list once they accept."))
+    if email == clinician.email:
+        messages.info(request, _("That is your own address, so no email was sent."))
+    elif clinician.patient_shares.filter(patient__email=email).exists():
+        messages.info(request, _("They are already on your list, so no email was sent."))
+    else:
+        messages.add_message(request, *_invite(clinician, email))
     return redirect("patients")
 
 
@@ -105,6 +106,25 @@ def remove_patient(request: HttpRequest, patient_id: UUID) -> HttpResponse:
 def _clinicians_for(user: User) -> QuerySet[User]:
     """Real people are never offered an invented clinician, nor the other way round."""
     return User.objects.clinicians().filter(is_example=user.is_example).exclude(pk=user.pk)
+
+
+def _invite(clinician: User, email: str) -> tuple[int, str]:
+    """Emails each invitation once. Returns the level and text of the message that says what happened."""
+    invitations = Invitation.objects.filter(clinician=clinician, email=email)
+    invitations.expired().delete()
+    invitations.get_or_create(clinician=clinician, email=email)
+    if not invitations.filter(is_emailed=False).update(is_emailed=True):
+        return messages.INFO, _("You have already invited them, so no new email was sent.")
+    if not notify(email, _("An invitation is ready for you"), page="sharing"):
+        invitations.update(is_emailed=False)
+        return messages.WARNING, _(
+            "The email could not be sent. They will see your invitation when they sign in. Invite them again later to email it."
+        )
+    if mail_is_printed():
+        return messages.SUCCESS, _(
+            "Invitation saved. This site sends no email, so ask them to sign in and accept it."
+        )
+    return messages.SUCCESS, _("Invitation sent. They will be on your list once they accept.")
 
 
 def _share(request: HttpRequest, clinician: User) -> HttpResponse:

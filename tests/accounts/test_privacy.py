@@ -1,22 +1,15 @@
 import io
 import json
-import re
 import zipfile
 
-import pytest
 from django.apps import apps
-from django.core.cache import cache
 
 from accounts.models import User
 from benchmarks.site import PASSWORD
+from tests.accounts.steps import NEW_PASSWORD, reset_password
 from tests.pages import text_of
 
 SIGNUP = {"email": "New@Example.org", "password1": PASSWORD, "password2": PASSWORD}
-
-
-@pytest.fixture(autouse=True)
-def forget_rate_limits():
-    cache.clear()
 
 
 def test_registration_needs_consent_and_records_it(client, db):
@@ -26,16 +19,20 @@ def test_registration_needs_consent_and_records_it(client, db):
     assert (user.email, bool(user.consented_at), user.is_clinician) == ("new@example.org", True, False)
 
 
-def test_a_password_can_be_reset_by_email(client, patient, mailoutbox):
+def test_a_site_that_verifies_no_address_says_that_one_is_taken(client, patient):
+    page = client.post("/accounts/signup/", SIGNUP | {"email": patient.email, "consent": "on"})
+    assert "already registered" in text_of(page)
+
+
+def test_a_password_can_be_reset_by_email(client, patient):
     known, unknown = (
         client.post("/accounts/password/reset/", {"email": email})
         for email in (patient.email, "no@example.org")
     )
     assert known.url == unknown.url
-    form_url = client.get(re.search(r"http://testserver(\S+)", mailoutbox[0].body)[1]).url
-    client.post(form_url, {"password1": "quite another phrase", "password2": "quite another phrase"})
+    reset_password(client, patient.email)
     patient.refresh_from_db()
-    assert patient.check_password("quite another phrase")
+    assert patient.check_password(NEW_PASSWORD)
 
 
 def test_the_patient_reads_each_time_that_someone_else_looked(client_of, patient, clinician, add_check):

@@ -1,49 +1,27 @@
 import stat
-import time
 from datetime import timedelta
 
 import pytest
 from allauth.mfa.models import Authenticator
-from allauth.mfa.totp.internal import auth as totp
 from django.contrib.sessions.models import Session
-from django.core.cache import cache
 from django.test import Client
 from django.utils import timezone
 
-from benchmarks.site import PASSWORD, Site
+from benchmarks.site import Site
+from tests.accounts.steps import authenticator_code, set_up_two_factor, sign_in
 
 DEPLOYED = {"CARDIOWEB_URL": "https://heart.example.org"}
 
 
-@pytest.fixture(autouse=True)
-def forget_rate_limits():
-    cache.clear()
-
-
-def sign_in(client, user, password=PASSWORD, **headers):
-    return client.post("/accounts/login/", {"login": user.email, "password": password}, headers=headers)
-
-
-def code(secret, steps_ahead=0):
-    return totp.format_hotp_value(totp.hotp_value(secret, int(time.time()) // 30 + steps_ahead))
-
-
-def set_up_two_factor(client):
-    client.post("/accounts/reauthenticate/", {"password": PASSWORD})
-    secret = client.get("/accounts/2fa/totp/activate/").context["form"].secret
-    client.post("/accounts/2fa/totp/activate/", {"code": code(secret)})
-    return secret
-
-
 def test_two_factor_login_works_and_its_secret_is_encrypted(client, patient):
-    sign_in(client, patient)
+    sign_in(client, patient.email)
     secret = set_up_two_factor(client)
     assert secret not in str(list(Authenticator.objects.values()))
 
     again = Client()
-    assert sign_in(again, patient).url == "/accounts/2fa/authenticate/"
+    assert sign_in(again, patient.email).url == "/accounts/2fa/authenticate/"
     assert again.get("/history/").status_code == 302
-    again.post("/accounts/2fa/authenticate/", {"code": code(secret, 1)})
+    again.post("/accounts/2fa/authenticate/", {"code": authenticator_code(secret, 1)})
     assert again.get("/history/").status_code == 200
 
 
@@ -53,7 +31,7 @@ def test_on_a_deployed_site_clinicians_and_admins_need_two_factor(
 ):
     settings.DEPLOYED = True
     assert client_of(patient).get("/history/").status_code == 200
-    sign_in(client, make_user("staff", **{role: True}))
+    sign_in(client, make_user("staff", **{role: True}).email)
     assert client.get(path).url == "/accounts/2fa/totp/activate/"
     set_up_two_factor(client)
     assert client.get(path).status_code == 200
@@ -65,9 +43,9 @@ def test_one_person_cannot_lock_out_the_others_behind_a_proxy(
 ):
     settings.ALLAUTH_TRUSTED_PROXY_COUNT = proxies
     for index in range(11):
-        sign_in(Client(), make_user(f"target{index}"), "wrong", x_forwarded_for="192.0.2.1")
-    assert sign_in(Client(), patient, x_forwarded_for="192.0.2.1").status_code != 302
-    assert (sign_in(Client(), patient, x_forwarded_for="192.0.2.2").status_code == 302) == other_gets_in
+        sign_in(Client(), make_user(f"target{index}").email, "wrong", x_forwarded_for="192.0.2.1")
+    assert sign_in(Client(), patient.email, x_forwarded_for="192.0.2.1").status_code != 302
+    assert (sign_in(Client(), patient.email, x_forwarded_for="192.0.2.2").status_code == 302) == other_gets_in
 
 
 def test_activity_renews_a_session_but_polling_does_not(client_of, patient, add_check, monkeypatch):

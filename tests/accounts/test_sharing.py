@@ -79,6 +79,18 @@ def test_invitations_are_rate_limited(client_of, doctor, mailoutbox, monkeypatch
     assert [mail.to for mail in mailoutbox] == [["a@example.org"], ["b@example.org"]]
 
 
+def test_an_invitation_says_sent_only_when_it_was(client_of, patient, clinician, mailoutbox):
+    def says_sent(email):
+        page = client_of(clinician).post("/patients/invite/", {"email": email}, follow=True)
+        return "Invitation sent" in text_of(page)
+
+    new = "new@example.org"
+    assert [says_sent(email) for email in (new, new, patient.email, clinician.email)] == [True, *[False] * 3]
+    Invitation.objects.update(created_at=timezone.now() - timedelta(days=31))
+    assert says_sent(new)
+    assert [mail.to for mail in mailoutbox] == [[new], [new]]
+
+
 def test_an_address_that_grows_too_long_in_lower_case_is_refused(client_of, doctor):
     page = client_of(doctor).post("/patients/invite/", {"email": "İ" * 149 + "@example.org"})
     assert page.context["form"].errors and not doctor.invitations.exists()

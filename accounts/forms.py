@@ -1,4 +1,9 @@
+"""allauth's forms, with our own questions and rules."""
+
+from allauth.account import forms as allauth_forms
+from allauth.account.adapter import get_adapter
 from django import forms
+from django.conf import settings
 from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
@@ -6,9 +11,7 @@ from django.utils.translation import gettext_lazy as _
 from accounts.models import User
 
 
-class SignupForm(forms.Form):
-    """The questions that we add to allauth's own."""
-
+class SignupForm(allauth_forms.SignupForm):
     name = forms.CharField(
         label=_("Your name (optional)"),
         help_text=_("A clinician sees it if you share with them."),
@@ -22,7 +25,24 @@ class SignupForm(forms.Form):
     )
     field_order = ["email", "name", "password1", "password2", "consent"]
 
+    def clean_email(self) -> str:
+        """Only a site that waits for an emailed code can hide that an address is taken."""
+        email: str = super().clean_email()
+        if self.account_already_exists and not settings.VERIFY_EMAIL_AT_SIGN_IN:
+            raise get_adapter().validation_error("email_taken")
+        return email
+
     def signup(self, request: HttpRequest, user: User) -> None:
         user.name = self.cleaned_data["name"]
         user.consented_at = timezone.now()
         user.save()
+
+
+class ResetPasswordForm(allauth_forms.ResetPasswordForm):
+    users: list[User]
+
+    def clean_email(self) -> str:
+        """allauth would also send the link to an address that its account never confirmed."""
+        email: str = super().clean_email()
+        self.users = [user for user in self.users if user.email == email.lower()]
+        return email
