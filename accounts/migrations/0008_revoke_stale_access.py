@@ -1,6 +1,5 @@
 """Takes their power from unconfirmed addresses, and from the sessions and tokens of inactive accounts."""
 
-import secrets
 from typing import Any
 
 from django.db import migrations
@@ -10,9 +9,7 @@ from accounts.search import search_words
 
 
 def revoke_inactive_access(apps: Any, schema_editor: Any) -> None:
-    apps.get_model("accounts", "User").objects.filter(is_active=False).update(
-        session_salt=secrets.token_hex(16)
-    )
+    apps.get_model("accounts", "User").objects.filter(is_active=False).update(session_salt="deactivated")
     apps.get_model("accounts", "Token").objects.filter(user__is_active=False).delete()
 
 

@@ -10,6 +10,7 @@ from django.core.management import call_command
 from django.test import Client
 
 from accounts import tokens
+from accounts.models import User
 from benchmarks.site import PASSWORD
 from tests.accounts.steps import (
     NEW_PASSWORD,
@@ -50,6 +51,12 @@ def change_password(world):
     world.owner.post("/accounts/password/change/", new)
 
 
+def change_password_as_admin(world):
+    User.objects.filter(pk=world.user.pk).update(is_staff=True)
+    new = {"old_password": PASSWORD, "new_password1": NEW_PASSWORD, "new_password2": NEW_PASSWORD}
+    world.owner.post("/admin/password_change/", new)
+
+
 def reset_by_email(world):
     reset_password(Client(), world.user.email)
 
@@ -77,6 +84,7 @@ def deactivate_and_reactivate(world):
     ("recover", "owner_stays"),
     [
         (change_password, True),
+        (change_password_as_admin, True),
         (turn_off_two_factor, True),
         (reset_by_email, False),
         (run_changepassword, False),

@@ -45,9 +45,10 @@ class Proxy(httpx.HTTPTransport):
 class Browser(httpx.Client):
     def __init__(self, site):
         super().__init__(base_url=SITE_URL, transport=Proxy(site), follow_redirects=True, timeout=30)
-        self.get("/accounts/login/")
 
     def submit(self, address, **answers):
+        if "csrftoken" not in self.cookies:
+            self.get("/accounts/login/")
         headers = {"X-CSRFToken": self.cookies["csrftoken"], "Origin": SITE_URL, "Accept": "text/html"}
         return self.post(address, data=answers, headers=headers)
 
