@@ -23,7 +23,7 @@ def server_error(request: HttpRequest) -> HttpResponse:
     status, headers = HTTPStatus.SERVICE_UNAVAILABLE, {"Retry-After": str(RETRY_SECONDS)}
     if isinstance(sys.exception(), Unsent):
         why = _(
-            "The site cannot send email just now. Please try again later. If you were registering, sign in then to get your link."
+            "The site cannot send email just now. Please try again later. If you were registering, sign in then to get your code."
         )
     elif is_outage(sys.exception()):
         why = _("The site cannot reach its storage just now. Please try again in a moment.")

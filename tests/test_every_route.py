@@ -75,12 +75,10 @@ RULES = {
             "account_reset_password",
             "account_reset_password_done",
             "account_reset_password_from_key_done",
-            "account_email_verification_sent",
         ),
         (ANYONE,),
     ),
     "comparison_task": (ANYONE, "task"),
-    "account_confirm_email": (ANYONE, "wrong key"),
     "account_reset_password_from_key": (ANYONE, "wrong key", "wrong key"),
     **dict.fromkeys(
         (
@@ -99,7 +97,9 @@ RULES = {
         (SIGNED_IN,),
     ),
     # Steps of a sign-in that nobody here has begun, which only send the visitor back.
-    **dict.fromkeys(("mfa_authenticate", "account_confirm_login_code"), (SIGNED_IN,)),
+    **dict.fromkeys(
+        ("mfa_authenticate", "account_confirm_login_code", "account_email_verification_sent"), (SIGNED_IN,)
+    ),
     # An emailed code never stands in for the password.
     "account_request_reauthentication_code": (set(),),
     "account_confirm_reauthentication_code": (set(),),

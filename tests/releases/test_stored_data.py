@@ -14,6 +14,13 @@ GROWING = ("auth_permission", "django_content_type", "django_migrations")
 COMPARED_AS = {
     ("predictions_spreadsheet", "source"): "iif(state = 'done', '', source)",  # it named a removed file
 }
+# Rows that a migration changes or removes on purpose. tests/accounts/test_upgrade.py checks them.
+LOST_ADDRESS = "email = '' OR email LIKE '%@lost-address.invalid'"
+LEFT_OUT = {
+    "accounts_user": LOST_ADDRESS,
+    "account_emailaddress": f"user_id IN (SELECT id FROM accounts_user WHERE {LOST_ADDRESS})",
+    "accounts_token": "user_id IN (SELECT id FROM accounts_user WHERE NOT is_active)",
+}
 
 
 def columns_of(site):
@@ -26,7 +33,7 @@ def columns_of(site):
 
 def rows_of(site, table, columns):
     selected = ", ".join(COMPARED_AS.get((table, column), f'"{column}"') for column in columns)
-    return set(site.sql(f"SELECT {selected} FROM {table}"))
+    return set(site.sql(f"SELECT {selected} FROM {table} WHERE NOT ({LEFT_OUT.get(table, False)})"))
 
 
 @pytest.mark.skipif(SHARED_VARIABLE in os.environ, reason="a data folder is the default set-up's")
