@@ -47,7 +47,7 @@ def _sender_of(apps: Any, record: Any) -> Any:
     if not record.entered_by_name:
         return record.patient_id
     log = apps.get_model("accounts.AccessEntry").objects.filter(patient=record.patient_id, action="added")
-    return log.filter(record_id=record.pk).values_list("actor", flat=True).first()
+    return log.filter(actor_name=record.entered_by_name).values_list("actor", flat=True).first()
 
 
 def mark_unconfirmed(apps: Any, schema_editor: Any) -> None:

@@ -3,8 +3,9 @@ import math
 import pytest
 from django.core.management import call_command
 
+from accounts.models import User
 from cardioweb.backup.releases import sqlite_as_default
-from predictions.models import SecondOpinions, Tally
+from predictions.models import FhirImport, SecondOpinions, Tally
 from tests.releases.stored import RELEASES
 
 AWKWARD_JSON = {"z": [0.1 + 0.2, 1e22, 5e-324, -0.0, 1.0, 2**70], "a": None, "mm": "\0🫀\u2028"}
@@ -19,6 +20,8 @@ def first(django_db_blocker, tmp_path_factory):
             Tally.objects.create(
                 kind="form", outcome="done", within_seconds=math.inf, count=2**40, seconds=1 / 3
             )
+            someone = User.objects.first()
+            FhirImport.objects.create(patient=someone, sender=someone, state="refused")
             SecondOpinions.objects.filter(state="queued").update(result=AWKWARD_JSON)
     (site.data / "models/own").mkdir(parents=True)
     (site.data / "models/own/poids é.onnx").write_bytes(bytes(range(256)))

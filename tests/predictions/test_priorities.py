@@ -26,7 +26,8 @@ days = st.integers(0, 5).map(lambda day: datetime(2020, 1, 1, tzinfo=UTC) + time
 
 def worked_out(share):
     records = list(Record.objects.filter(patient=share.patient, corrected_by=None))
-    awaiting = [r for r in records if not r.reviewed_at and (r.state == State.DONE or r.band is not None)]
+    shown = (State.DONE, State.UNCONFIRMED)
+    awaiting = [r for r in records if not r.reviewed_at and (r.state in shown or r.band is not None)]
     if awaiting:
         rank = priorities.AWAITING + max(0 if r.band is None else r.band + 1 for r in awaiting)
     else:
@@ -49,9 +50,7 @@ def take_a_step(draw, patient, clinician):
         if job := lifecycle._claim(Record, record.pk):
             assert_true()
             state = draw(st.sampled_from([*ENDED, State.UNCONFIRMED]))
-            lifecycle._finish(
-                job, state, **draw(st.fixed_dictionaries({}, optional={"band": bands}))
-            )
+            lifecycle._finish(job, state, **draw(st.fixed_dictionaries({}, optional={"band": bands})))
 
     def save():
         record.band = draw(bands)
@@ -88,6 +87,7 @@ def test_it_follows_every_change_and_the_migration_agrees(patient, clinician, dj
         for _ in range(20):
             take_a_step(data.draw, data.draw(st.sampled_from([patient, patient, other])), clinician)
             assert_true()
+        Record.objects.filter(state=State.UNCONFIRMED).update(state=State.DONE)  # as it was stored then
         Share.objects.update(priority=99, awaiting=99, patient_words="")
         import_module("predictions.migrations.0004_fill_work_list").fill(apps, None)
         assert_true()

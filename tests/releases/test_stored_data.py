@@ -1,5 +1,6 @@
 """The data folder of every release opens whole in this one."""
 
+import json
 import os
 
 import httpx
@@ -20,6 +21,9 @@ LEFT_OUT = {
     "accounts_user": LOST_ADDRESS,
     "account_emailaddress": f"user_id IN (SELECT id FROM accounts_user WHERE {LOST_ADDRESS})",
     "accounts_token": "user_id IN (SELECT id FROM accounts_user WHERE NOT is_active)",
+    # The next test checks these.
+    "predictions_record": "kind = 'upload' OR state = 'unconfirmed' OR result LIKE '{\"doubts\"%'",
+    "imaging_upload": "TRUE",
 }
 
 
@@ -56,6 +60,32 @@ def test_it_opens_whole_after_migration(release, tmp_path):
     assert studies and studies.items() <= files_under(site.data / "files").items()
 
 
+@pytest.mark.skipif(SHARED_VARIABLE in os.environ, reason="a data folder is the default set-up's")
+def test_uploads_leave_the_history_and_doubts_become_a_state(db, tmp_path):
+    release = next(each for each in RELEASES if str(each) == "0.1.0-final")
+    job = "id, patient_id, entered_by_name, state, message, created_at"
+    earlier = release.unpacked(tmp_path / "earlier")
+    uploads = set(earlier.sql(f"SELECT {job} FROM predictions_record WHERE kind = 'upload'"))
+    ((doubted,),) = earlier.sql("SELECT id FROM predictions_record WHERE result LIKE '%doubts%'")
+    raw = "SELECT id, file_sizes, size FROM imaging_upload WHERE size > 0"
+
+    site = release.migrated(tmp_path / "now")
+    assert (
+        len(uploads) == 3
+        and set(site.sql(f"SELECT {job} FROM imaging_upload WHERE state != 'receiving'")) == uploads
+    )
+    assert set(site.sql(raw)) == set(earlier.sql(raw))
+    assert not site.sql("SELECT id FROM predictions_record WHERE kind = 'upload'")
+    senders = (
+        "SELECT email FROM imaging_upload JOIN accounts_user u ON u.id = sender_id WHERE state = 'refused'"
+    )
+    assert sorted(site.sql(senders)) == [(release.facts["clinician"],), (release.facts["patient"],)]
+    ((state, inputs, result),) = site.sql(
+        "SELECT state, inputs, result FROM predictions_record WHERE id = ?", doubted
+    )
+    assert (state, json.loads(inputs)["doubts"], result) == ("unconfirmed", {"sex": "female"}, "{}")
+
+
 def test_every_kind_of_record_has_been_stored():
     stored = {record["kind"] for release in RELEASES for record in release.facts["records"].values()}
-    assert stored == kinds.registered.keys()
+    assert stored >= kinds.registered.keys()
