@@ -1,4 +1,4 @@
-"""Agatston and volume scores of the calcium that a clinician has marked. Needs NumPy alone.
+"""Agatston and volume scores of the calcium that a clinician has marked. Needs no SciPy.
 
 A place is a pixel's index in the flattened volume. Sets of places travel as runs: (first, length) pairs.
 """
@@ -6,11 +6,12 @@ A place is a pixel's index in the flattened volume. Sets of places travel as run
 from collections.abc import Mapping
 from dataclasses import dataclass
 from io import BytesIO
-from typing import IO
+from typing import IO, Final, Literal, get_args
 
 import numpy as np
 
 from ml.refusal import Refusal
+from ml.stored import Stored
 
 THRESHOLD_HU = 130
 MIN_AREA_MM2 = 1
@@ -19,11 +20,13 @@ STANDARD_STEP_MM = 3
 MAX_MARKED_PIXELS = 400_000
 MAX_MARKED_ML = 40  # a score of about 50,000
 
-ARTERIES = ("lm", "lad", "lcx", "rca")
-VALVE = "valve"
-SITES = (*ARTERIES, VALVE)
+Artery = Literal["lm", "lad", "lcx", "rca"]
+Site = Literal[Artery, "valve"]
+Runs = list[tuple[int, int]]
 
-Runs = list[list[int]]
+ARTERIES: tuple[Artery, ...] = get_args(Artery)
+VALVE: Final = "valve"
+SITES: tuple[Site, ...] = get_args(Site)
 
 
 @dataclass(frozen=True)
@@ -54,8 +57,7 @@ class Candidates:
         return self.slice_steps_mm[places // self.shape[1:].prod()]
 
 
-@dataclass(frozen=True)
-class Score:
+class Score(Stored):
     agatston: float
     volume_mm3: float
 
@@ -69,7 +71,7 @@ def as_runs(places: np.ndarray) -> np.ndarray:
     return np.column_stack([places[starts], np.diff(starts, append=len(places))])
 
 
-def scores(candidates: Candidates, marks: Mapping[str, Runs]) -> dict[str, Score]:
+def scores(candidates: Candidates, marks: Mapping[Site, Runs]) -> dict[Site, Score]:
     """A score for each of `SITES`. Where an area was cut, each piece is judged by its own size and peak."""
     if sum(length for runs in marks.values() for _, length in runs) > MAX_MARKED_PIXELS:
         raise _too_much()
@@ -102,7 +104,7 @@ def _score(candidates: Candidates, indices: np.ndarray) -> Score:
     counts = is_large_enough(np.bincount(area), candidates.pixel_mm2)[area]
     mm3 = counts * candidates.pixel_mm2 * candidates.steps_mm(places)
     weights = np.digitize(peaks[area], WEIGHT_STEPS_HU)
-    return Score(float(mm3 @ weights) / STANDARD_STEP_MM, float(mm3.sum()))
+    return Score(agatston=float(mm3 @ weights) / STANDARD_STEP_MM, volume_mm3=float(mm3.sum()))
 
 
 def _areas(places: np.ndarray, rows: int, columns: int) -> np.ndarray:

@@ -2,52 +2,78 @@
 
 from bisect import bisect_right
 from collections.abc import Mapping
-from dataclasses import asdict
-from typing import Any
+from typing import Literal
 
 from ml.band import Band
-from ml.ct.agatston import ARTERIES, VALVE, Score
+from ml.ct.agatston import ARTERIES, VALVE, Artery, Score, Site
+from ml.stored import Stored
+
+Sex = Literal["male", "female"]
+Caveat = Literal["short", "grainy", "dye"]  # why a scan's scores may be wrong
 
 CATEGORY_FROM = (1, 100, 300)  # A1, A2, A3
-SEVERE_VALVE_FROM = {"female": 1200, "male": 2000}
+SEVERE_VALVE_FROM: dict[Sex, int] = {"female": 1200, "male": 2000}
 
 
-def graded(scores: Mapping[str, Score], sex: str | None, *, arteries: bool, valve: bool) -> dict[str, Any]:
+class CoronaryScore(Stored):
+    arteries: dict[Artery, Score]
+    agatston: int
+    volume_mm3: float
+    category: str  # CAC-DRS, such as A2/N1
+    level: int  # the number after its A
+    band: Band
+
+
+class ValveScore(Stored):
+    agatston: int
+    volume_mm3: float
+    thresholds: dict[Sex, int]  # of severe stenosis; both, where the sex is unknown
+    standing: Literal["below", "between", "above"]
+    band: Band
+
+
+class CalciumScores(Stored):
     """A part that the clinician did not assess is None, since having no marks is then no score of zero."""
-    parts = {
-        "coronary": _coronary({name: scores[name] for name in ARTERIES}) if arteries else None,
-        "valve": _valve(scores[VALVE], sex) if valve else None,
-    }
-    return parts | {"band": max(part["band"] for part in parts.values() if part)}
+
+    coronary: CoronaryScore | None
+    valve: ValveScore | None
+    band: Band
 
 
-def whole(score: float) -> int:
+def graded(scores: Mapping[Site, Score], sex: Sex | None, *, arteries: bool, valve: bool) -> CalciumScores:
+    of_arteries = _coronary({name: scores[name] for name in ARTERIES}) if arteries else None
+    of_valve = _valve(scores[VALVE], sex) if valve else None
+    band = max(part.band for part in (of_arteries, of_valve) if part)
+    return CalciumScores(coronary=of_arteries, valve=of_valve, band=band)
+
+
+def rounded(score: float) -> int:
     """Graded as it is shown, and any calcium at all is more than none."""
     return max(int(score + 0.5), int(score > 0))
 
 
-def _coronary(arteries: dict[str, Score]) -> dict[str, Any]:
-    total = whole(sum(score.agatston for score in arteries.values()))
+def _coronary(arteries: dict[Artery, Score]) -> CoronaryScore:
+    total = rounded(sum(score.agatston for score in arteries.values()))
     level = bisect_right(CATEGORY_FROM, total)
     affected = sum(score.agatston > 0 for score in arteries.values())
-    return {
-        "arteries": {name: asdict(score) for name, score in arteries.items()},
-        "agatston": total,
-        "volume_mm3": sum(score.volume_mm3 for score in arteries.values()),
-        "category": f"A{level}/N{affected}" if level else "A0",
-        "level": level,
-        "band": Band(level),
-    }
+    return CoronaryScore(
+        arteries=arteries,
+        agatston=total,
+        volume_mm3=sum(score.volume_mm3 for score in arteries.values()),
+        category=f"A{level}/N{affected}" if level else "A0",
+        level=level,
+        band=Band(level),
+    )
 
 
-def _valve(score: Score, sex: str | None) -> dict[str, Any]:
-    total = whole(score.agatston)
+def _valve(score: Score, sex: Sex | None) -> ValveScore:
+    total = rounded(score.agatston)
     thresholds = {sex: SEVERE_VALVE_FROM[sex]} if sex else SEVERE_VALVE_FROM
     lowest, highest = min(thresholds.values()), max(thresholds.values())
-    return {
-        "agatston": total,
-        "volume_mm3": score.volume_mm3,
-        "thresholds": thresholds,
-        "standing": "above" if total >= highest else "between" if total >= lowest else "below",
-        "band": Band(bisect_right((1, lowest / 2, lowest), total)),
-    }
+    return ValveScore(
+        agatston=total,
+        volume_mm3=score.volume_mm3,
+        thresholds=thresholds,
+        standing="above" if total >= highest else "between" if total >= lowest else "below",
+        band=Band(bisect_right((1, lowest / 2, lowest), total)),
+    )

@@ -6,6 +6,7 @@ import numpy as np
 from scipy import ndimage, sparse
 
 from ml.ct.agatston import STANDARD_STEP_MM, THRESHOLD_HU, Candidates, is_large_enough
+from ml.ct.grades import Caveat
 from ml.ct.quality import caveats
 from ml.readers.dicom.ct import ASK
 from ml.readers.exams import Ct, require_adult
@@ -37,7 +38,7 @@ NOT_3_MM = gettext_noop(
 class Prepared:
     candidates: Candidates
     peaks: np.ndarray  # the place of each lesion's densest pixel, from head to foot, with bone last
-    caveats: list[str]  # they go wherever a score does
+    caveats: list[Caveat]  # they go wherever a score does
     warnings: tuple[str, ...]
 
 

@@ -3,6 +3,7 @@
 import numpy as np
 from scipy import ndimage
 
+from ml.ct.grades import Caveat
 from ml.readers.dicom.ct import ASK
 from ml.readers.dicom.ct_contents import AIR_BELOW, SPINE_DEPTH
 from ml.readers.exams import Ct
@@ -24,12 +25,11 @@ def require_coverage(ct: Ct) -> None:
         )
 
 
-def caveats(ct: Ct) -> list[str]:
-    """Any of "short", "grainy" and "dye"."""
+def caveats(ct: Ct) -> list[Caveat]:
     down, across = (max(1, round(SAMPLE_MM / mm)) for mm in ct.pixel_spacing_mm)
     sample = ct.hounsfield[:: max(1, len(ct.hounsfield) // SAMPLED_SLICES), ::down, ::across].astype(float)
     smooth = ndimage.uniform_filter(sample, (1, 5, 5))
-    found = {
+    found: dict[Caveat, bool] = {
         "short": _coverage_mm(ct) < HEART_MM,
         "grainy": _noise_hu(sample, smooth) > MAX_NOISE_HU,
         "dye": _has_bright_pool(smooth, round(POOL_MM / (down * ct.pixel_spacing_mm[0]))),

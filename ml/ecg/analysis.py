@@ -1,12 +1,14 @@
 """From twelve leads to the heart's rate, its rhythm, the findings and how urgent they are."""
 
 from dataclasses import dataclass, replace
+from typing import Final
 
 import numpy as np
 
 from ml.band import Band
 from ml.ecg import features
 from ml.ecg.beats import HERTZ, Beats
+from ml.ecg.findings import Concern, Finding, Measurements, Rhythm
 from ml.ecg.model import Model
 from ml.ecg.quality import NoHeartbeats, stretches
 from ml.ecg.st_segment import elevated
@@ -22,7 +24,7 @@ PAUSE_S = 3
 P_WAVES_UP_TO_BPM = 120  # faster, they run into the T wave before them
 EMERGENCY_BELOW, EMERGENCY_ABOVE, EMERGENCY_PAUSE_S = 30, 150, 5
 POSSIBLE, LIKELY = 0.2, 0.5
-FIBRILLATION = "atrial_fibrillation"
+FIBRILLATION: Final = "atrial_fibrillation"
 URGENT = ("myocardial_infarction", FIBRILLATION)
 
 NO_VOLTAGES = gettext_noop(
@@ -41,19 +43,18 @@ RATE_OUTSIDE = gettext_noop(
 @dataclass(frozen=True)
 class EcgAnalysis:
     beats: Beats
-    measurements: dict[str, float]
-    rate: str  # slow, usual or fast
-    is_regular: bool
-    findings: dict[str, float] | None  # without those that swapped wires would spoil
+    measurements: Measurements
+    rhythm: Rhythm
+    findings: dict[Finding, float] | None  # without those that swapped wires would spoil
     st_elevation_mm: dict[str, float] | None  # None where it can't be measured
     warnings: tuple[str, ...]
-    noticed: dict[str, Band]  # concerns that follow from none of the above
+    noticed: dict[Concern, Band]  # concerns that follow from none of the above
 
     @property
-    def concerns(self) -> dict[str, Band]:
+    def concerns(self) -> dict[Concern, Band]:
         """Each thing that calls for attention, and how much; the most pressing first."""
-        bpm, findings = round(self.measurements["heart_rate_bpm"]), self.findings or {}
-        levels: dict[str, int] = {
+        bpm, findings = self.measurements.bpm, self.findings or {}
+        levels: dict[Concern, int] = {
             name: (chance >= POSSIBLE) + (chance >= LIKELY) + (chance >= POSSIBLE and name in URGENT)
             for name, chance in sorted(findings.items(), key=lambda finding: -finding[1])
             if name != "normal"
@@ -63,24 +64,24 @@ class EcgAnalysis:
             **self.noticed,
             "slow": (bpm < SLOW_BELOW) + (bpm < 50) + (bpm < 40),
             "fast": 2 * (bpm > FAST_ABOVE) + (bpm > 130),
-            "pause": 3 * (self.measurements["longest_rr_ms"] >= 1000 * PAUSE_S),
-            "uneven": not self.is_regular,
+            "pause": 3 * (self.measurements.longest_rr_ms >= 1000 * PAUSE_S),
+            "uneven": not self.rhythm.regular,
             "not_normal": findings.get("normal", 1) < LIKELY and not any(levels.values()),
         }
         ranked = sorted(levels, key=lambda name: (name not in self.emergencies, -levels[name]))
         return {name: Band(levels[name]) for name in ranked if levels[name]}
 
     @property
-    def emergencies(self) -> list[str]:
+    def emergencies(self) -> list[Concern]:
         """The concerns that can't wait, if the recording is recent."""
-        bpm = round(self.measurements["heart_rate_bpm"])
-        found = {
-            "st_elevation": self.st_elevation_mm,
+        bpm = self.measurements.bpm
+        found: dict[Concern, bool] = {
+            "st_elevation": bool(self.st_elevation_mm),
             "st_shift": "st_shift" in self.noticed,
             "no_beats": "no_beats" in self.noticed,
             "slow": bpm < EMERGENCY_BELOW,
             "fast": bpm > EMERGENCY_ABOVE,
-            "pause": self.measurements["longest_rr_ms"] >= 1000 * EMERGENCY_PAUSE_S,
+            "pause": self.measurements.longest_rr_ms >= 1000 * EMERGENCY_PAUSE_S,
         }
         return [name for name, applies in found.items() if applies]
 
@@ -110,10 +111,10 @@ def analyse(ecg: Ecg, model: Model) -> EcgAnalysis:
         noticed["no_beats"] = Band.HIGH
     elif len(read) < len(parts):
         noticed["unread"] = Band.BORDERLINE
-    longest = max(each.measurements["longest_rr_ms"] for each in read)
+    longest = max(each.measurements.longest_rr_ms for each in read)
     return replace(
         worst,
-        measurements=worst.measurements | {"longest_rr_ms": longest},
+        measurements=worst.measurements.model_copy(update={"longest_rr_ms": longest}),
         warnings=(*worst.warnings, PART_ONLY),
         noticed=noticed,
     )
@@ -128,26 +129,29 @@ def _of_stretch(beats: Beats, ecg: Ecg, model: Model) -> EcgAnalysis:
             beats.typical[None], features.rhythm(intervals)[None], np.array([ecg.in_millivolts])
         )
         findings = dict(zip(features.FINDINGS, chances[0].tolist(), strict=True))
-    waves, noticed = waves_of(beats.typical), {}
+    waves = waves_of(beats.typical)
     elevation = elevated(waves, ecg.subject) if ecg.in_millivolts and bpm <= VALIDATED_BPM[1] else None
     has_p_waves = bpm <= P_WAVES_UP_TO_BPM and findings is not None and findings[FIBRILLATION] < POSSIBLE
     swap = suspected_swap(waves, has_p_waves=has_p_waves)
+    noticed: dict[Concern, Band] = {}
     if swap:
         # A swap can turn a dip into a rise, or move it to other leads, but it makes no shift out of nothing.
-        noticed = ({"st_shift": Band.HIGH} if elevation else {}) | {"swap": Band.RAISED}
+        noticed = {"st_shift": Band.HIGH, "swap": Band.RAISED} if elevation else {"swap": Band.RAISED}
         findings, elevation = findings and {FIBRILLATION: findings[FIBRILLATION]}, None
     # A heart can stop just after the strip starts, or until it ends.
     quiet_ends = beats.times[0], beats.strip.shape[1] / HERTZ - beats.times[-1]
     cautions = (not ecg.in_millivolts and NO_VOLTAGES, findings is None and RATE_OUTSIDE, swap)
     return EcgAnalysis(
         beats=beats,
-        measurements={
-            "heart_rate_bpm": bpm,
-            "rr_variation_percent": round(float(100 * intervals.std() / intervals.mean()), 1),
-            "longest_rr_ms": round(1000 * float(max(intervals.max(), *quiet_ends))),
-        },
-        rate="slow" if round(bpm) < SLOW_BELOW else "fast" if round(bpm) > FAST_ABOVE else "usual",
-        is_regular=bool(abs(np.diff(intervals)).max() <= UNEVEN_STEP * np.median(intervals)),
+        measurements=Measurements(
+            heart_rate_bpm=bpm,
+            rr_variation_percent=round(float(100 * intervals.std() / intervals.mean()), 1),
+            longest_rr_ms=round(1000 * float(max(intervals.max(), *quiet_ends))),
+        ),
+        rhythm=Rhythm(
+            rate="slow" if round(bpm) < SLOW_BELOW else "fast" if round(bpm) > FAST_ABOVE else "usual",
+            regular=bool(abs(np.diff(intervals)).max() <= UNEVEN_STEP * np.median(intervals)),
+        ),
         findings=findings,
         st_elevation_mm=elevation,
         warnings=(*ecg.warnings, *(caution for caution in cautions if caution)),

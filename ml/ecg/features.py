@@ -1,17 +1,13 @@
 """What the network is given: the typical beat's shape, its voltages where known, and the rhythm."""
 
+from typing import get_args
+
 import numpy as np
 
 from ml.ecg.beats import BEFORE, QRS
+from ml.ecg.findings import Finding
 
-FINDINGS = (
-    "normal",
-    "myocardial_infarction",
-    "st_t_change",
-    "conduction_disturbance",
-    "hypertrophy",
-    "atrial_fibrillation",
-)
+FINDINGS: tuple[Finding, ...] = get_args(Finding)
 WINDOW = BEFORE + np.arange(-68, 92, 2)  # 340 ms before the QRS complex to 460 ms after, at 100 Hz
 
 

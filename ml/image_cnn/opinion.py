@@ -8,11 +8,12 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from ml.image_cnn import NAME
+from ml.image_cnn import NAME, Place
 from ml.image_cnn.network import KNOWN_ANSWER_TOLERANCE, Network, activation_maps, scores_of
 from ml.image_cnn.pictures import MIDDLE, VIEW, heart_pictures, slices_at, window_on
 from ml.model_folder import ModelFolder, open_folder, open_model
 from ml.mri.analysis import MriAnalysis
+from ml.mri.findings import PatternScores
 from ml.mri.preprocess import MYOCARDIUM, RV
 from ml.readers.exams import Cine
 
@@ -24,12 +25,12 @@ class Seen:
     index: int  # in the cine
     image: np.ndarray  # at end-diastole
     activation: np.ndarray  # for the top pattern over the others; 0 is none, and 1 the most in any slice
-    strongest_on: str | None  # "left_ventricle", "right_ventricle" or "outside"; None without activation
+    strongest_on: Place | None  # None without activation
 
 
 @dataclass(frozen=True)
 class Opinion:
-    scores: dict[str, float]  # match to each pattern, summing to 1; not chances of disease
+    scores: PatternScores
     slices: tuple[Seen, ...]
     model: ModelFolder
 
@@ -54,11 +55,16 @@ def opinion_on(cine: Cine, analysis: MriAnalysis) -> Opinion | None:
     slices = []
     for index, picture, activation in zip(slices_at(full), pictures, activations, strict=True):
         window = window_on(full, index, spacing)
-        ventricles = {"left_ventricle": full[index] >= MYOCARDIUM, "right_ventricle": full[index] == RV}
+        ventricles: dict[Place, np.ndarray] = {
+            "left_ventricle": full[index] >= MYOCARDIUM,
+            "right_ventricle": full[index] == RV,
+        }
         masks = {
             name: window.cut(mask.astype(np.uint8), outside=0)[MIDDLE] for name, mask in ventricles.items()
         }
-        place = next((name for name, mask in masks.items() if mask.flat[activation.argmax()]), "outside")
+        place: Place = next(
+            (name for name, mask in masks.items() if mask.flat[activation.argmax()]), "outside"
+        )
         slices.append(Seen(int(index), picture[0][MIDDLE], activation, place if activation.any() else None))
     classes = network.folder.card["classes"]
     return Opinion(dict(zip(classes, scores.tolist(), strict=True)), tuple(slices), network.folder)

@@ -11,8 +11,9 @@ import numpy as np
 
 from ml.model_folder import open_folder, open_model
 from ml.mri import checks, networks, patterns
+from ml.mri.findings import PatternScores, Reason
 from ml.mri.measure import measure
-from ml.mri.patterns import Reason
+from ml.mri.quantities import Measure
 from ml.mri.segment import segment
 from ml.readers.exams import Cine
 
@@ -26,9 +27,9 @@ class MriAnalysis:
     es_phase: int
     lv_curve_ml: tuple[float, ...]  # by phase; at the two key phases, the reported volumes
     rv_curve_ml: tuple[float, ...]
-    measurements: dict[str, float]  # `bsa_m2` and the other keys in `_m2` need height and weight
+    measurements: dict[Measure, float]
     rough: bool  # the stack is much coarser than those validated on, so there are no findings
-    findings: dict[str, float] | None  # match to each pattern, summing to 1; not chances of disease
+    findings: PatternScores | None
     reasons: tuple[Reason, ...]  # what led to the top pattern, weightiest first
     warnings: tuple[str, ...]  # sentences for the user, the cine's own first
     model: str

@@ -6,12 +6,16 @@ from functools import cached_property
 import numpy as np
 
 from ml.mri.preprocess import LV, MYOCARDIUM, RV
+from ml.mri.quantities import INDEXED, Measure
 from ml.mri.walls import squareness, wall_thickness_mm
 from ml.readers.exams import Subject
 
 MUSCLE_G_PER_ML = 1.05
 WALL_SLICE_SHARE = 0.25  # nearer the apex than this share of the widest cavity, slices graze the wall
-INDEXED = ("lv_edv_ml", "lv_esv_ml", "lv_sv_ml", "lv_mass_g", "rv_edv_ml", "rv_esv_ml", "rv_sv_ml")
+VENTRICLES = {
+    LV: (Measure.LV_EDV, Measure.LV_ESV, Measure.LV_SV, Measure.LV_EF),
+    RV: (Measure.RV_EDV, Measure.RV_ESV, Measure.RV_SV, Measure.RV_EF),
+}
 
 
 def slab_thickness_mm(positions_mm: np.ndarray) -> np.ndarray:
@@ -56,20 +60,16 @@ class Heart:
         return {z: cosines[z] * wall_thickness_mm(labels[z], self.spacing_mm) for z in shown}
 
 
-def measure(heart: Heart, subject: Subject) -> dict[str, float]:
-    measurements: dict[str, float] = {}
-    for side, label in (("lv", LV), ("rv", RV)):
+def measure(heart: Heart, subject: Subject) -> dict[Measure, float]:
+    measurements: dict[Measure, float] = {}
+    for label, (edv, esv, sv, ef) in VENTRICLES.items():
         # A right ventricle that barely beats can be at its larger when the left one has emptied.
         emptied, full = sorted(heart.volume_ml(labels, label) for labels in (heart.ed, heart.es))
-        measurements |= {
-            f"{side}_edv_ml": full,
-            f"{side}_esv_ml": emptied,
-            f"{side}_sv_ml": full - emptied,
-            f"{side}_ef_percent": 100 * (full - emptied) / full,
-        }
-    measurements["lv_mass_g"] = MUSCLE_G_PER_ML * heart.volume_ml(heart.ed, MYOCARDIUM)
-    measurements["max_wall_mm"] = float(np.max(list(heart.ed_walls_mm.values())))
+        measurements |= {edv: full, esv: emptied, sv: full - emptied, ef: 100 * (full - emptied) / full}
+    measurements[Measure.LV_MASS] = MUSCLE_G_PER_ML * heart.volume_ml(heart.ed, MYOCARDIUM)
+    measurements[Measure.MAX_WALL] = float(np.max(list(heart.ed_walls_mm.values())))
     if subject.height_cm and subject.weight_kg:
         bsa = (subject.height_cm * subject.weight_kg / 3600) ** 0.5  # Mosteller
-        measurements |= {"bsa_m2": bsa} | {f"{key}_m2": measurements[key] / bsa for key in INDEXED}
+        measurements[Measure.BODY_SURFACE] = bsa
+        measurements |= {indexed: measurements[size] / bsa for size, indexed in INDEXED.items()}
     return measurements

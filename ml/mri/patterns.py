@@ -1,66 +1,52 @@
 """How closely a heart's measurements match each of ACDC's five patterns, and which ones decide it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from typing import get_args
 
 import numpy as np
 
 from ml.model_folder import ModelFolder
+from ml.mri.findings import Pattern, PatternScores, Reason
 from ml.mri.measure import Heart
+from ml.mri.quantities import INDEXED, Measure
 
 NAME = "mri_patterns"
-PATTERNS = (
-    "normal",
-    "previous_infarction",
-    "dilated_cardiomyopathy",
-    "hypertrophic_cardiomyopathy",
-    "abnormal_right_ventricle",
-)
-_SIZES = ("lv_edv_ml", "lv_esv_ml", "lv_mass_g", "rv_edv_ml", "rv_esv_ml")
+PATTERNS: tuple[Pattern, ...] = get_args(Pattern)
+_SIZES = (Measure.LV_EDV, Measure.LV_ESV, Measure.LV_MASS, Measure.RV_EDV, Measure.RV_ESV)
 _SHAPES = (
-    "lv_ef_percent",
-    "rv_ef_percent",
-    "max_wall_mm",
-    "rv_lv_edv_ratio",
-    "rv_lv_esv_ratio",
-    "mass_volume_ratio",
-    "mean_wall_mm",
-    "max_es_wall_mm",
-    "es_wall_spread_mm",
-    "thickening_mm",
-    "thickening_spread_mm",
+    Measure.LV_EF,
+    Measure.RV_EF,
+    Measure.MAX_WALL,
+    Measure.RV_LV_EDV_RATIO,
+    Measure.RV_LV_ESV_RATIO,
+    Measure.MASS_VOLUME_RATIO,
+    Measure.MEAN_WALL,
+    Measure.MAX_ES_WALL,
+    Measure.ES_WALL_SPREAD,
+    Measure.THICKENING,
+    Measure.THICKENING_SPREAD,
 )
 # One classifier for when height and weight are known, and one for when they are not.
-INPUTS = {"indexed": (*(f"{key}_m2" for key in _SIZES), *_SHAPES), "plain": (*_SIZES, *_SHAPES)}
+INPUTS = {"indexed": (*(INDEXED[key] for key in _SIZES), *_SHAPES), "plain": (*_SIZES, *_SHAPES)}
 KNOWN_ANSWER_TOLERANCE = 0.01
 SHAPLEY_ORDERS = 24
 MOST_REASONS = 3
 
 
-@dataclass(frozen=True)
-class Reason:
-    """A measurement that led to the top pattern. `ml.mri.quantities.QUANTITIES[key]` names it."""
-
-    key: str
-    value: float
-    typical_normal: float  # the median of the normal hearts that the classifier learnt from
-    weight: float  # how much of the top pattern's score it accounts for, on the same scale of 0 to 1
-
-
-def features(heart: Heart, measurements: Mapping[str, float]) -> dict[str, float]:
+def features(heart: Heart, measurements: Mapping[Measure, float]) -> dict[Measure, float]:
     ed, es = heart.ed_walls_mm, heart.es_walls_mm
     contracted = np.array(list(es.values()))
     thickening = np.array([es[z] - ed[z] for z in es])
     return {
         **measurements,
-        "rv_lv_edv_ratio": measurements["rv_edv_ml"] / measurements["lv_edv_ml"],
-        "rv_lv_esv_ratio": measurements["rv_esv_ml"] / measurements["lv_esv_ml"],
-        "mass_volume_ratio": measurements["lv_mass_g"] / measurements["lv_edv_ml"],
-        "mean_wall_mm": float(np.mean(list(ed.values()))),
-        "max_es_wall_mm": float(contracted.max()),
-        "es_wall_spread_mm": float(contracted.std()),
-        "thickening_mm": float(thickening.mean()),
-        "thickening_spread_mm": float(thickening.std()),
+        Measure.RV_LV_EDV_RATIO: measurements[Measure.RV_EDV] / measurements[Measure.LV_EDV],
+        Measure.RV_LV_ESV_RATIO: measurements[Measure.RV_ESV] / measurements[Measure.LV_ESV],
+        Measure.MASS_VOLUME_RATIO: measurements[Measure.LV_MASS] / measurements[Measure.LV_EDV],
+        Measure.MEAN_WALL: float(np.mean(list(ed.values()))),
+        Measure.MAX_ES_WALL: float(contracted.max()),
+        Measure.ES_WALL_SPREAD: float(contracted.std()),
+        Measure.THICKENING: float(thickening.mean()),
+        Measure.THICKENING_SPREAD: float(thickening.std()),
     }
 
 
@@ -69,15 +55,15 @@ class Classifier:
         self.folder = folder
         self.sessions = {kind: folder.session(f"{kind}.onnx") for kind in INPUTS}
 
-    def classify(self, values: Mapping[str, float]) -> tuple[dict[str, float], tuple[Reason, ...]]:
-        kind = "indexed" if "bsa_m2" in values else "plain"
+    def classify(self, values: Mapping[Measure, float]) -> tuple[PatternScores, tuple[Reason, ...]]:
+        kind = "indexed" if Measure.BODY_SURFACE in values else "plain"
         keys, typical = INPUTS[kind], self._typical_hearts(kind)
         row = np.array([values[key] for key in keys])
         (scores,) = self._scores(kind, row[None])
         top = int(scores.argmax())
         weights = self._shapley_values(kind, row, np.delete(typical, top, axis=0), top)
         reasons = tuple(
-            Reason(keys[index], float(row[index]), float(typical[0, index]), float(weights[index]))
+            Reason(key=keys[index], value=row[index], typical_normal=typical[0, index], weight=weights[index])
             for index in np.argsort(-weights)[:MOST_REASONS]
             if weights[index] > 0
         )

@@ -1,8 +1,49 @@
 """The name, unit and precision of everything that an MRI analysis reports."""
 
 from dataclasses import dataclass
+from enum import StrEnum
 
-from ml.mri.measure import INDEXED
+
+class Measure(StrEnum):
+    LV_EDV = "lv_edv_ml"
+    LV_ESV = "lv_esv_ml"
+    LV_SV = "lv_sv_ml"
+    LV_EF = "lv_ef_percent"
+    LV_MASS = "lv_mass_g"
+    MAX_WALL = "max_wall_mm"
+    RV_EDV = "rv_edv_ml"
+    RV_ESV = "rv_esv_ml"
+    RV_SV = "rv_sv_ml"
+    RV_EF = "rv_ef_percent"
+    # These need height and weight.
+    BODY_SURFACE = "bsa_m2"
+    LV_EDV_INDEX = "lv_edv_ml_m2"
+    LV_ESV_INDEX = "lv_esv_ml_m2"
+    LV_SV_INDEX = "lv_sv_ml_m2"
+    LV_MASS_INDEX = "lv_mass_g_m2"
+    RV_EDV_INDEX = "rv_edv_ml_m2"
+    RV_ESV_INDEX = "rv_esv_ml_m2"
+    RV_SV_INDEX = "rv_sv_ml_m2"
+    # These are reported only as reasons for a pattern.
+    RV_LV_EDV_RATIO = "rv_lv_edv_ratio"
+    RV_LV_ESV_RATIO = "rv_lv_esv_ratio"
+    MASS_VOLUME_RATIO = "mass_volume_ratio"
+    MEAN_WALL = "mean_wall_mm"
+    MAX_ES_WALL = "max_es_wall_mm"
+    ES_WALL_SPREAD = "es_wall_spread_mm"
+    THICKENING = "thickening_mm"
+    THICKENING_SPREAD = "thickening_spread_mm"
+
+
+INDEXED = {  # each size, and the same for a square metre of body surface
+    Measure.LV_EDV: Measure.LV_EDV_INDEX,
+    Measure.LV_ESV: Measure.LV_ESV_INDEX,
+    Measure.LV_SV: Measure.LV_SV_INDEX,
+    Measure.LV_MASS: Measure.LV_MASS_INDEX,
+    Measure.RV_EDV: Measure.RV_EDV_INDEX,
+    Measure.RV_ESV: Measure.RV_ESV_INDEX,
+    Measure.RV_SV: Measure.RV_SV_INDEX,
+}
 
 
 @dataclass(frozen=True)
@@ -12,31 +53,30 @@ class Quantity:
     decimals: int = 0
 
 
-_MEASURED = {
-    "lv_edv_ml": Quantity("Left ventricle: volume when full", "mL"),
-    "lv_esv_ml": Quantity("Left ventricle: volume after a beat", "mL"),
-    "lv_sv_ml": Quantity("Left ventricle: stroke volume", "mL"),
-    "lv_ef_percent": Quantity("Left ventricle: ejection fraction", "%"),
-    "lv_mass_g": Quantity("Left ventricle: muscle mass", "g"),
-    "max_wall_mm": Quantity("Left ventricle: thickest wall", "mm", 1),
-    "rv_edv_ml": Quantity("Right ventricle: volume when full", "mL"),
-    "rv_esv_ml": Quantity("Right ventricle: volume after a beat", "mL"),
-    "rv_sv_ml": Quantity("Right ventricle: stroke volume", "mL"),
-    "rv_ef_percent": Quantity("Right ventricle: ejection fraction", "%"),
-    "bsa_m2": Quantity("Body surface area", "m²", 2),
+ALWAYS_MEASURED = {
+    Measure.LV_EDV: Quantity("Left ventricle: volume when full", "mL"),
+    Measure.LV_ESV: Quantity("Left ventricle: volume after a beat", "mL"),
+    Measure.LV_SV: Quantity("Left ventricle: stroke volume", "mL"),
+    Measure.LV_EF: Quantity("Left ventricle: ejection fraction", "%"),
+    Measure.LV_MASS: Quantity("Left ventricle: muscle mass", "g"),
+    Measure.MAX_WALL: Quantity("Left ventricle: thickest wall", "mm", 1),
+    Measure.RV_EDV: Quantity("Right ventricle: volume when full", "mL"),
+    Measure.RV_ESV: Quantity("Right ventricle: volume after a beat", "mL"),
+    Measure.RV_SV: Quantity("Right ventricle: stroke volume", "mL"),
+    Measure.RV_EF: Quantity("Right ventricle: ejection fraction", "%"),
 }
-_FOR_BODY_SIZE = {
-    f"{key}_m2": Quantity(f"{_MEASURED[key].label}, for body size", f"{_MEASURED[key].unit}/m²")
-    for key in INDEXED
+_FOR_BODY_SIZE = {Measure.BODY_SURFACE: Quantity("Body surface area", "m²", 2)} | {
+    indexed: Quantity(f"{ALWAYS_MEASURED[size].label}, for body size", f"{ALWAYS_MEASURED[size].unit}/m²")
+    for size, indexed in INDEXED.items()
 }
 _BEHIND_PATTERNS = {
-    "rv_lv_edv_ratio": Quantity("Right ventricle's size over the left's, when full", "", 2),
-    "rv_lv_esv_ratio": Quantity("Right ventricle's size over the left's, after a beat", "", 2),
-    "mass_volume_ratio": Quantity("Left ventricle: muscle for its volume", "g/mL", 2),
-    "mean_wall_mm": Quantity("Left ventricle: average wall", "mm", 1),
-    "max_es_wall_mm": Quantity("Left ventricle: thickest wall when contracted", "mm", 1),
-    "es_wall_spread_mm": Quantity("Left ventricle: unevenness of the contracted wall", "mm", 1),
-    "thickening_mm": Quantity("Left ventricle: wall thickening in a beat", "mm", 1),
-    "thickening_spread_mm": Quantity("Left ventricle: unevenness of wall thickening", "mm", 1),
+    Measure.RV_LV_EDV_RATIO: Quantity("Right ventricle's size over the left's, when full", "", 2),
+    Measure.RV_LV_ESV_RATIO: Quantity("Right ventricle's size over the left's, after a beat", "", 2),
+    Measure.MASS_VOLUME_RATIO: Quantity("Left ventricle: muscle for its volume", "g/mL", 2),
+    Measure.MEAN_WALL: Quantity("Left ventricle: average wall", "mm", 1),
+    Measure.MAX_ES_WALL: Quantity("Left ventricle: thickest wall when contracted", "mm", 1),
+    Measure.ES_WALL_SPREAD: Quantity("Left ventricle: unevenness of the contracted wall", "mm", 1),
+    Measure.THICKENING: Quantity("Left ventricle: wall thickening in a beat", "mm", 1),
+    Measure.THICKENING_SPREAD: Quantity("Left ventricle: unevenness of wall thickening", "mm", 1),
 }
-QUANTITIES = _MEASURED | _FOR_BODY_SIZE | _BEHIND_PATTERNS
+QUANTITIES = ALWAYS_MEASURED | _FOR_BODY_SIZE | _BEHIND_PATTERNS

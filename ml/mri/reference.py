@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from math import inf
 from typing import Literal
 
-from ml.mri.quantities import QUANTITIES
+from ml.band import Band
+from ml.mri.quantities import QUANTITIES, Measure
+from ml.stored import Stored
 
 Sex = Literal["male", "female"]
 
@@ -21,8 +23,7 @@ _KAWEL_BOEHM_2025 = "Kawel-Boehm et al. 2025 (J Cardiovasc Magn Reson 27:101853)
 _ESC = "ESC 2023 cardiomyopathy guideline: 13–14 mm is borderline, and 15 mm or more is thick"
 
 
-@dataclass(frozen=True)
-class Range:
+class Range(Stored):
     """Both limits count as normal. None means that there is no limit on that side."""
 
     low: float | None
@@ -30,12 +31,19 @@ class Range:
     source: str
 
 
-@dataclass(frozen=True)
-class Grade:
+class Grade(Stored):
     level: Literal["low", "normal", "high"]
     range: Range
     clearly_abnormal: bool  # never call the heart "normal" beside one of these
     serious: bool  # say how soon to see a doctor; always clearly abnormal too
+
+    @property
+    def band(self) -> Band:
+        if self.serious:
+            return Band.HIGH
+        if self.clearly_abnormal:
+            return Band.RAISED
+        return Band.LOW if self.level == "normal" else Band.BORDERLINE
 
 
 @dataclass(frozen=True)
@@ -49,18 +57,18 @@ class _Reference:
 
 
 _REFERENCES = {
-    "lv_ef_percent": _Reference((48, 68), (51, 71), _PETERSEN, clearly_below=3),
-    "lv_mass_g_m2": _Reference((35, 71), (28, 56), _PETERSEN, clearly_above=10),
-    "lv_edv_ml_m2": _Reference((50, 108), (50, 96), _KAWEL_BOEHM_2020, clearly_above=10),
-    "lv_esv_ml_m2": _Reference((11, 47), (10, 40), _KAWEL_BOEHM_2020, clearly_above=10),
-    "rv_ef_percent": _Reference((44, inf), (47, inf), _KAWEL_BOEHM_2025, clearly_below=5),
-    "rv_edv_ml_m2": _Reference((47, 116), (44, 99), _KAWEL_BOEHM_2025, clearly_above=10),
-    "rv_esv_ml_m2": _Reference((16, 52), (13, 43), _KAWEL_BOEHM_2025, clearly_above=10),
-    "max_wall_mm": _Reference((-inf, 12.9), (-inf, 12.9), _ESC),
+    Measure.LV_EF: _Reference((48, 68), (51, 71), _PETERSEN, clearly_below=3),
+    Measure.LV_MASS_INDEX: _Reference((35, 71), (28, 56), _PETERSEN, clearly_above=10),
+    Measure.LV_EDV_INDEX: _Reference((50, 108), (50, 96), _KAWEL_BOEHM_2020, clearly_above=10),
+    Measure.LV_ESV_INDEX: _Reference((11, 47), (10, 40), _KAWEL_BOEHM_2020, clearly_above=10),
+    Measure.RV_EF: _Reference((44, inf), (47, inf), _KAWEL_BOEHM_2025, clearly_below=5),
+    Measure.RV_EDV_INDEX: _Reference((47, 116), (44, 99), _KAWEL_BOEHM_2025, clearly_above=10),
+    Measure.RV_ESV_INDEX: _Reference((16, 52), (13, 43), _KAWEL_BOEHM_2025, clearly_above=10),
+    Measure.MAX_WALL: _Reference((-inf, 12.9), (-inf, 12.9), _ESC),
 }
 
 
-def grade(measurements: Mapping[str, float], sex: Sex | None) -> dict[str, Grade]:
+def grade(measurements: Mapping[Measure, float], sex: Sex | None) -> dict[Measure, Grade]:
     """A grade for each measurement that has a range. With sex unknown, the range spans both sexes'.
 
     Values are graded as they are shown, rounded to the decimals in `QUANTITIES`.
@@ -72,18 +80,20 @@ def grade(measurements: Mapping[str, float], sex: Sex | None) -> dict[str, Grade
     }
 
 
-def _grade(key: str, value: float, sex: Sex | None) -> Grade:
+def _grade(key: Measure, value: float, sex: Sex | None) -> Grade:
     reference = _REFERENCES[key]
     lows, highs = zip(
         *([getattr(reference, sex)] if sex else [reference.male, reference.female]), strict=True
     )
     low, high = min(lows), max(highs)
-    weak = key.endswith("_ef_percent") and value <= SERIOUS_EF_PERCENT
-    serious = weak or (key == "max_wall_mm" and value >= SERIOUS_WALL_MM)
+    weak = key in (Measure.LV_EF, Measure.RV_EF) and value <= SERIOUS_EF_PERCENT
+    serious = weak or (key == Measure.MAX_WALL and value >= SERIOUS_WALL_MM)
     clear = value < low - reference.clearly_below or value > high + reference.clearly_above
     return Grade(
         level="low" if value < low else "high" if value > high else "normal",
-        range=Range(None if low == -inf else low, None if high == inf else high, reference.source),
+        range=Range(
+            low=None if low == -inf else low, high=None if high == inf else high, source=reference.source
+        ),
         clearly_abnormal=clear or serious,
         serious=serious,
     )

@@ -12,8 +12,10 @@ from ml.image_cnn import NAME
 from ml.image_cnn.training import cards
 from ml.image_cnn.training.cohort import TRAINING_LEVELS, Case, Cohort, heart_case, served_case, set_aside
 from ml.mri.analysis import Models, warm_up
+from ml.mri.findings import PatternScores, Reason
 from ml.mri.measure import measure
-from ml.mri.patterns import INPUTS, PATTERNS, Classifier, Reason, features
+from ml.mri.patterns import INPUTS, PATTERNS, Classifier, features
+from ml.mri.quantities import Measure
 from ml.mri.training.classifier import CANDIDATES
 from ml.mri.training.datasets import Patient, read_acdc
 from ml.refusal import Refusal
@@ -60,7 +62,7 @@ class _Refitted(Classifier):
             seed,
         )
 
-    def classify(self, values: Mapping[str, float]) -> tuple[dict[str, float], tuple[Reason, ...]]:
+    def classify(self, values: Mapping[Measure, float]) -> tuple[PatternScores, tuple[Reason, ...]]:
         (scores,) = self.estimator.predict_proba([self._row(values)])
         return dict(zip(PATTERNS, scores.tolist(), strict=True)), ()
 

@@ -9,8 +9,10 @@ from scipy.stats import binomtest, bootstrap
 from tqdm import tqdm
 
 from ml.mri.analysis import Models, MriAnalysis, analyse_with
+from ml.mri.findings import closest
 from ml.mri.measure import measure
 from ml.mri.preprocess import LV, MYOCARDIUM, RV
+from ml.mri.quantities import Measure
 from ml.mri.reference import SERIOUS_WALL_MM, grade
 from ml.mri.training.datasets import Patient
 from ml.readers.exams import Cine, Subject
@@ -18,13 +20,13 @@ from ml.refusal import Refusal
 
 STRUCTURES = {"lv": LV, "rv": RV, "myocardium": MYOCARDIUM}
 COMPARED = (
-    "lv_ef_percent",
-    "lv_edv_ml",
-    "lv_esv_ml",
-    "lv_mass_g",
-    "rv_ef_percent",
-    "rv_edv_ml",
-    "max_wall_mm",
+    Measure.LV_EF,
+    Measure.LV_EDV,
+    Measure.LV_ESV,
+    Measure.LV_MASS,
+    Measure.RV_EF,
+    Measure.RV_EDV,
+    Measure.MAX_WALL,
 )
 
 
@@ -87,7 +89,7 @@ def false_alarm_figures(models: Models, patients: list[Patient]) -> dict[str, An
         results = [_attempt(models, cine) for cine in _layouts(patient.cine())]
         studies, refused = studies + len(results), refused + sum(found is None for found in results)
         if patient.pattern == "normal" and results[0]:
-            walls.append(results[0].measurements["max_wall_mm"])
+            walls.append(results[0].measurements[Measure.MAX_WALL])
             serious += any(mark.serious for mark in grade(results[0].measurements, None).values())
     return {
         "studies": studies,
@@ -122,7 +124,7 @@ def _accepted(models: Models, patients: list[Patient]) -> list[tuple[Patient, Mr
 
 
 def _top(found: MriAnalysis) -> str | None:
-    return max(found.findings, key=found.findings.__getitem__) if found.findings else None
+    return closest(found.findings) if found.findings else None
 
 
 def _mean(values: list[float] | np.ndarray) -> dict[str, Any]:

@@ -149,7 +149,12 @@ def test_a_scan_that_departs_from_the_standard_says_so():
 
 
 def grades(sex=None, **given):
-    return graded({site: Score(given.get(site, 0), 0) for site in SITES}, sex, arteries=True, valve=True)
+    return graded(
+        {site: Score(agatston=given.get(site, 0), volume_mm3=0) for site in SITES},
+        sex,
+        arteries=True,
+        valve=True,
+    )
 
 
 @pytest.mark.parametrize(
@@ -164,8 +169,8 @@ def grades(sex=None, **given):
     ],
 )
 def test_cac_drs(given, category, shown):
-    coronary = grades(**given)["coronary"]
-    assert (coronary["category"], coronary["agatston"]) == (category, shown)
+    coronary = grades(**given).coronary
+    assert (coronary.category, coronary.agatston) == (category, shown)
 
 
 @pytest.mark.parametrize(
@@ -182,4 +187,4 @@ def test_cac_drs(given, category, shown):
 )
 def test_the_valve_against_its_thresholds(sex, score, standing, band):
     found = grades(sex, valve=score)
-    assert (found["valve"]["standing"], found["band"]) == (standing, band)
+    assert (found.valve.standing, found.band) == (standing, band)

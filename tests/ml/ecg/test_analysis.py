@@ -39,13 +39,13 @@ def mortara():
 
 def test_the_mortara_file_reads_as_its_own_machine_read_it(mortara):
     found = analysis.analyse(mortara, model.load())
-    assert found.measurements["heart_rate_bpm"] == pytest.approx(60_000 / 982, abs=1)
+    assert found.measurements.heart_rate_bpm == pytest.approx(60_000 / 982, abs=1)
     assert found.findings["normal"] > 0.5 and found.findings["atrial_fibrillation"] < 0.05
 
 
 def test_the_ge_file_has_the_rate_that_its_own_machine_noted(shared):
     [ecg] = read_upload([shared / "data/ecg_dicom/ge_marquette_hemodynamic_12lead.dcm"])
-    assert analysis.analyse(ecg, model.load()).measurements["heart_rate_bpm"] == pytest.approx(69, abs=3)
+    assert analysis.analyse(ecg, model.load()).measurements.heart_rate_bpm == pytest.approx(69, abs=3)
 
 
 def filtered(leads, *design):
@@ -68,15 +68,15 @@ def filtered(leads, *design):
 def test_another_recorder_gives_the_same_findings(mortara, recorder, hertz):
     original, other = analyse(mortara.leads, 1000), analyse(recorder(mortara.leads), hertz)
     assert other.findings == pytest.approx(original.findings, abs=0.05)
-    assert other.measurements["heart_rate_bpm"] == pytest.approx(61, abs=1.5)
+    assert other.measurements.heart_rate_bpm == pytest.approx(61, abs=1.5)
 
 
 @settings(max_examples=25)
 @given(st.integers(25, 210), st.sampled_from([100, 240, 500]), st.floats(0.5, 2.5))
 def test_the_rate_is_measured_and_named_however_tall_the_t_waves(bpm, hertz, t_waves):
     found = analyse(heartbeats([60 / bpm], hertz=hertz, t=t_waves), hertz)
-    assert found.measurements["heart_rate_bpm"] == pytest.approx(bpm, abs=0.5) and found.is_regular
-    assert found.rate == ("slow" if bpm < 60 else "fast" if bpm > 100 else "usual")
+    assert found.measurements.heart_rate_bpm == pytest.approx(bpm, abs=0.5) and found.rhythm.regular
+    assert found.rhythm.rate == ("slow" if bpm < 60 else "fast" if bpm > 100 else "usual")
 
 
 @pytest.mark.parametrize(

@@ -93,7 +93,7 @@ def test_what_happens_after_ten_seconds_counts(later, concern):
 @given(st.integers(10, 28))
 def test_a_pause_is_found_wherever_it_falls(beats_before):
     found = analyse(heartbeats([*[0.85] * beats_before, 3.3, *[0.85] * 40], seconds=30))
-    assert found.measurements["longest_rr_ms"] == pytest.approx(3300, abs=20) and found.band == Band.HIGH
+    assert found.measurements.longest_rr_ms == pytest.approx(3300, abs=20) and found.band == Band.HIGH
 
 
 def test_a_long_recording_of_a_usual_heart_stays_low():
