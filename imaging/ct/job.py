@@ -2,12 +2,13 @@
 
 import base64
 import json
-from typing import Any
 
 import cv2
 import numpy as np
 
-from imaging.reading.untyped import Reading
+from imaging.ct.result import CtResult, Measurements
+from imaging.reading.kind import Analysis
+from imaging.reading.studies import Drawings
 from ml.ct.agatston import as_runs
 from ml.ct.lesions import BONE_MM3, METHOD, Prepared, prepare
 from ml.ct.quality import require_coverage
@@ -17,25 +18,23 @@ BLACK_HU, WHITE_HU = -250, 550
 JPEG_QUALITY = 85
 
 
-def read(ct: Ct) -> Reading:
+def analyse(ct: Ct) -> Analysis[CtResult]:
     require_coverage(ct)
     prepared = prepare(ct)
-    result: dict[str, Any] = {
-        "candidate_lesions": len(prepared.peaks),
-        "measurements": {
-            "candidate_lesions": len(prepared.peaks),
-            "slices": len(ct.hounsfield),
-            "slice_spacing_mm": round(float(np.median(prepared.candidates.slice_steps_mm)), 2),
-            "slice_thickness_mm": ct.thickness_mm,
-            "kilovolts": ct.kilovolts,
-        },
-        "caveats": prepared.caveats,
-        "warnings": list(prepared.warnings),
-    }
-    return Reading(
-        result,
-        model=METHOD,
-        files=lambda: {"masks": prepared.candidates.as_npz(), "viewer": _viewer_json(ct, prepared)},
+    result = CtResult(
+        candidate_lesions=len(prepared.peaks),
+        measurements=Measurements(
+            candidate_lesions=len(prepared.peaks),
+            slices=len(ct.hounsfield),
+            slice_spacing_mm=round(float(np.median(prepared.candidates.slice_steps_mm)), 2),
+            slice_thickness_mm=ct.thickness_mm,
+            kilovolts=ct.kilovolts,
+        ),
+        caveats=tuple(prepared.caveats),
+        warnings=prepared.warnings,
+    )
+    return Analysis(
+        result, lambda: Drawings(_viewer_json(ct, prepared), prepared.candidates.as_npz()), METHOD
     )
 
 

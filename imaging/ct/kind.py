@@ -1,89 +1,114 @@
 """Calcium CT as the history sees it. The web process loads this, so what reads pixels is imported late."""
 
-import json
 from collections.abc import Iterator
 from importlib import import_module
-from typing import IO, Any
+from typing import Any
 
 from django.utils.translation import gettext_lazy as _
+from predictions.records.exported import Amount, Category, Concept, Observation, Report
+from pydantic import BaseModel
 
-from accounts.export import json_file
-from imaging.ct import wording
-from imaging.ct.marking import MarkingForm
-from imaging.models import Marking
-from imaging.reading.untyped import ExamKind, Reading
-from ml.band import Band
+from accounts.export import HeldFile, json_file
+from imaging.ct import markings
+from imaging.ct.forms import MarkingForm
+from imaging.ct.presenter import NOT_MARKED, SITES, CtPresenter
+from imaging.ct.result import CtResult, PublishedCt
+from imaging.reading.kind import Analysis, ExamKind, Progress
+from ml.ct.grades import CalciumScores, rounded
 from ml.readers.exams import Ct
-from predictions.models import Record
+from predictions.models import Record, State
 from predictions.records.kinds import Condition
 
 
-class CalciumCt(ExamKind):
-    exam_type = Ct
+class CalciumCt(ExamKind[CtResult]):
     name = "calcium_ct"
     label = _("Calcium CT")
+    exam_type = Ct
+    result_type = CtResult
     result_template = "imaging/ct.html"
     stylesheets = ("imaging/result.css", "imaging/ct.css")
     scripts = ("imaging/ct-marks.js", "imaging/ct-screen.js", "imaging/ct.js")
     conditions = (Condition.CORONARY, Condition.VALVE)
-    printed = ("warnings", "candidate_lesions", "measurements")
 
     def warm_up(self) -> None:
         import_module("imaging.ct.job")
 
-    def read(self, exam: Ct, progress: object = None) -> Reading:
+    def analyse(self, exam: Ct, progress: Progress | None = None) -> Analysis[CtResult]:
         from imaging.ct import job
 
-        return job.read(exam)
+        return job.analyse(exam)
 
-    def result_context(self, record: Record) -> dict[str, Any]:
-        markings = list(Marking.objects.filter(record=record).order_by("-pk"))
-        shown: dict[str, Any] = {"sites": wording.SITES, "marking": MarkingForm(record)}
-        if not markings:
-            return shown
-        latest, *earlier = markings
-        scores = latest.scores
-        before = {
-            "marks": json.dumps(latest.marks),
-            "arteries": bool(scores["coronary"]),
-            "valve": bool(scores["valve"]),
-        }
-        return shown | {
-            "marking": MarkingForm(record, initial=before),
-            "latest": latest,
-            "advice": wording.advice(Band(scores["band"]), record.result["caveats"]),
-            "points": wording.points(scores),
-            "table": wording.table(scores),
-            "earlier": [(each, wording.summary(each.scores)) for each in earlier],
-        }
-
-    def result_summary(self, record: Record) -> str:
-        scores = record.inputs.get("scores")
-        return wording.qualified(wording.summary(scores), record.result["caveats"] if scores else [])
-
-    def result_evidence(self, record: Record) -> dict[Condition, str]:
-        found = wording.evidence(record.inputs["scores"]) if "scores" in record.inputs else {}
-        return {
-            condition: wording.qualified(words, record.result["caveats"])
-            for condition, words in found.items()
-        }
+    def prefetch(self, records: list[Record]) -> None:
+        markings.prefetch(records)
 
     def awaits_marking(self, record: Record) -> bool:
-        return "measurements" in record.result and "scores" not in record.inputs
+        return record.state == State.DONE and not markings.newest_first(record)
 
-    def published(self, record: Record) -> dict[str, Any]:
-        marked = {"scores": record.inputs["scores"]} if "scores" in record.inputs else {}
-        return super().published(record) | marked
+    def result_context(self, record: Record) -> dict[str, Any]:
+        every = markings.newest_first(record)
+        latest = every[0] if every else None
+        return {
+            "sites": SITES,
+            "latest": latest,
+            "presenter": self._presenter(record),
+            "earlier": [(each, CtPresenter(markings.scores_of(each)).summary()) for each in every[1:]],
+            "marking": MarkingForm(record, amending=latest),
+        }
+
+    def summary(self, record: Record) -> str:
+        presenter = self._presenter(record)
+        return presenter.summary() if presenter else str(NOT_MARKED)
+
+    def evidence(self, record: Record) -> dict[Condition, str]:
+        presenter = self._presenter(record)
+        return presenter.evidence() if presenter else {}
 
     def band_label(self, record: Record) -> str:
-        return (
-            ""
-            if record.band is None
-            else str(wording.advice(Band(record.band), record.result["caveats"]).tag)
-        )
+        presenter = self._presenter(record)
+        return str(presenter.advice().tag) if presenter else ""
 
-    def files(self, record: Record) -> Iterator[tuple[str, IO[bytes]]]:
+    def public_result(self, result: CtResult) -> PublishedCt:
+        return PublishedCt.model_validate(dict(result), extra="ignore")
+
+    def published(self, record: Record) -> BaseModel | None:
+        prepared = super().published(record)
+        return prepared and prepared.model_copy(update={"scores": markings.latest_scores(record)})
+
+    def report(self, record: Record) -> Iterator[Report]:
+        conclusion = [self.summary(record), *self.evidence(record).values(), *self.result_of(record).warnings]
+        if not (presenter := self._presenter(record)):
+            yield Report(conclusion)
+            return
+        method = presenter.with_caveats("Marked by a clinician, on a calcium CT.")
+        observations = [
+            # We know of no LOINC code for an Agatston score.
+            Observation(
+                Category.IMAGING,
+                record.occurred_at,
+                Concept(f"Agatston score: {place}"),
+                Amount(score, "{score}"),
+                method=method,
+            )
+            for place, score in _agatston_scores(presenter.scores)
+        ]
+        yield Report(conclusion, observations, is_by_clinician=True)
+
+    def files(self, record: Record) -> Iterator[HeldFile]:
         yield from super().files(record)
-        markings = Marking.objects.filter(record=record).order_by("pk")
-        if rows := list(markings.values("clinician_name", "created_at", "scores", "marks")):
+        if rows := list(
+            record.markings.order_by("pk").values("clinician_name", "created_at", "scores", "marks")
+        ):
             yield json_file("markings.json", rows)
+
+    def _presenter(self, record: Record) -> CtPresenter | None:
+        scores = markings.latest_scores(record)
+        return scores and CtPresenter(scores, self.result_of(record).caveats)
+
+
+def _agatston_scores(scores: CalciumScores) -> Iterator[tuple[str, int]]:
+    if scores.coronary:
+        yield "Coronary arteries", scores.coronary.agatston
+        for artery, score in scores.coronary.arteries.items():
+            yield str(SITES[artery][1]), rounded(score.agatston)
+    if scores.valve:
+        yield "Aortic valve", scores.valve.agatston

@@ -10,10 +10,10 @@ from django.views.decorators.http import require_POST
 
 from accounts.access import log_access, user_of
 from accounts.models import AccessEntry, Action
-from imaging.ct import wording
+from imaging.ct.forms import MarkingForm
 from imaging.ct.kind import CalciumCt
-from imaging.ct.marking import MarkingForm
-from predictions.models import Record
+from imaging.ct.presenter import CtPresenter
+from predictions.models import Record, State
 from predictions.records.access import record_for
 from predictions.records.views import page_context
 
@@ -42,17 +42,13 @@ def preview(request: HttpRequest, record_id: UUID) -> HttpResponse:
         log_access(user, record.patient_id, Action.OPENED_IMAGES, record.pk)
     form = MarkingForm(record, request.POST)
     problems = form.errors.get("marks")
-    table = None if problems else wording.table(form.grades(arteries=True, valve=True))
-    return render(request, "imaging/ct_table.html", {"table": table, "problems": problems})
+    presenter = None if problems else CtPresenter(form.scores(arteries=True, valve=True))
+    return render(request, "imaging/ct_table.html", {"presenter": presenter, "problems": problems})
 
 
 def _markable(request: HttpRequest, record_id: UUID) -> Record:
     """A prepared CT of a patient who shares with the user. Nobody scores their own."""
     record = record_for(request, record_id, None)
-    if (
-        record.patient_id == request.user.pk
-        or record.kind != CalciumCt.name
-        or "measurements" not in record.result
-    ):
+    if record.patient_id == request.user.pk or record.kind != CalciumCt.name or record.state != State.DONE:
         raise Http404
     return record

@@ -1,76 +1,83 @@
 """A 12-lead ECG as the history sees it. The web process loads this, so the model is imported late."""
 
-import json
+from collections.abc import Iterator
 from typing import Any
 
 from django.utils.translation import gettext_lazy as _
+from predictions.records.exported import Amount, Category, Concept, Observation, Report
 
-from imaging.ecg import wording
-from imaging.ecg.paper import paper
-from imaging.models import Study
-from imaging.reading.untyped import ExamKind, Reading
+from imaging.ecg.presenter import EcgPresenter
+from imaging.ecg.result import EcgResult, PublishedEcg, Trace
+from imaging.ecg.trace_presenter import TracePresenter
+from imaging.reading.kind import Analysis, ExamKind, Progress
+from ml.inputs.catalogue import QUANTITIES
 from ml.readers.exams import Ecg
 from predictions.files import file_store
-from predictions.models import Record
+from predictions.models import Record, State
 from predictions.records.kinds import Condition
 
+HEART_RATE = Concept("Heart rate", QUANTITIES["pulse"].loinc[0])
+RR_VARIATION = Concept("R-R interval: standard deviation over mean")
+LONGEST_RR = Concept("Longest time without a beat")
 
-class TwelveLeadEcg(ExamKind):
-    exam_type = Ecg
+
+class TwelveLeadEcg(ExamKind[EcgResult]):
     name = "ecg"
     label = _("ECG")
+    exam_type = Ecg
+    result_type = EcgResult
     result_template = "imaging/ecg.html"
     stylesheets = ("imaging/result.css", "imaging/ecg.css")
     conditions = (Condition.INFARCTION, Condition.ARRHYTHMIA)
-    printed = (
-        "warnings",
-        "measurements",
-        "findings",
-        "st_elevation_mm",
-        "rhythm",
-        "band",
-        "emergencies",
-        "terms",
-    )
 
     def warm_up(self) -> None:
         from imaging.ecg import job
 
-        job.load()
+        job.warm_up()
 
-    def read(self, exam: Ecg, progress: object = None) -> Reading:
+    def analyse(self, exam: Ecg, progress: Progress | None = None) -> Analysis[EcgResult]:
         from imaging.ecg import job
 
-        return job.read(exam)
+        return job.analyse(exam)
 
     def result_context(self, record: Record) -> dict[str, Any]:
-        result = record.result
-        return {
-            "advice": wording.advice(result),
-            "points": wording.points(result),
-            "bpm": wording.bpm(result),
-            "rate": wording.RATES[result["rhythm"]["rate"]],
-            "rows": wording.rows(result),
-        } | self._trace_context(record)
+        return {"presenter": self._presenter(record), "trace": _trace_presenter(record)}
 
-    def _trace_context(self, record: Record) -> dict[str, Any]:
-        try:
-            with file_store.read(Study.objects.get(record=record).viewer) as file:
-                trace = json.load(file)
-        except file_store.Unavailable:  # the advice may be urgent, and needs no file
-            return {}
-        return {
-            "paper": paper(trace),
-            "explained": trace["finding"] and wording.FINDINGS[trace["finding"]][0],
-            "attended": [(part["lead"], wording.PARTS[part["part"]]) for part in trace["attended"]],
-            "rests_on_rhythm": trace["finding"] == "atrial_fibrillation",
-        }
+    def summary(self, record: Record) -> str:
+        return self._presenter(record).summary()
 
-    def result_summary(self, record: Record) -> str:
-        return wording.summary(record.result)
-
-    def result_evidence(self, record: Record) -> dict[Condition, str]:
-        return wording.evidence(record.result)
+    def evidence(self, record: Record) -> dict[Condition, str]:
+        return self._presenter(record).evidence()
 
     def band_label(self, record: Record) -> str:
-        return str(wording.advice(record.result).tag) if "band" in record.result else ""
+        return str(self._presenter(record).advice().tag) if record.state == State.DONE else ""
+
+    def public_result(self, result: EcgResult) -> PublishedEcg:
+        return PublishedEcg.model_validate(dict(result), extra="ignore")
+
+    def report(self, record: Record) -> Iterator[Report]:
+        presenter = self._presenter(record)
+        result, measured = presenter.result, presenter.result.measurements
+        observations = [
+            Observation(category, record.occurred_at, what, amount, method="Automatic, from an ECG")
+            for category, what, amount in (
+                (Category.VITAL_SIGNS, HEART_RATE, Amount(measured.heart_rate_bpm, "/min")),
+                (Category.PROCEDURE, RR_VARIATION, Amount(measured.rr_variation_percent, "%")),
+                (Category.PROCEDURE, LONGEST_RR, Amount(measured.longest_rr_ms, "ms")),
+            )
+        ]
+        yield Report(
+            [presenter.summary(), *presenter.evidence().values(), *result.warnings, result.terms],
+            observations,
+        )
+
+    def _presenter(self, record: Record) -> EcgPresenter:
+        return EcgPresenter(self.result_of(record))
+
+
+def _trace_presenter(record: Record) -> TracePresenter | None:
+    try:
+        with file_store.read(record.study.viewer) as file:
+            return TracePresenter(Trace.model_validate_json(file.read()))
+    except file_store.Unavailable:  # the advice may be urgent, and needs no file
+        return None

@@ -1,1 +1,1 @@
-"""The image-level CNN on the site: its opinion for clinicians, and its public comparison."""
+"""The public page that compares the image-level CNNs."""

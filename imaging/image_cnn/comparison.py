@@ -11,7 +11,7 @@ from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_safe
 
 from imaging.image_cnn.curves import chart
-from imaging.mri.wording import PATTERNS
+from imaging.mri.patterns_presenter import PATTERN_NAMES
 from ml import model_folder
 from ml.image_cnn import COMPARISON, NAME
 from predictions.comparison.plots import confusion_cells
@@ -39,7 +39,7 @@ def _context(folder: Path, written: int) -> dict[str, Any]:
     results, card = (json.loads((folder / file).read_bytes()) for file in (COMPARISON, model_folder.CARD))
     chosen = results["networks"][results["chosen"]]
     networks = [_with_charts(each) | {"is_served": each is chosen} for each in results["networks"].values()]
-    classes = [{"name": PATTERNS[key][0], "short": SHORT_NAMES[key]} for key in results["classes"]]
+    classes = [{"name": PATTERN_NAMES[key], "short": SHORT_NAMES[key]} for key in results["classes"]]
     methods: list[dict[str, Any]] = [
         results["measurements"] | {"label": _("Measurements")},
         *networks,

@@ -1,45 +1,79 @@
 """Cine MRI as the history sees it. The web process loads this, so what reads pixels is imported late."""
 
-from collections.abc import Callable
+from collections.abc import Iterator
 from typing import Any
 
 from django.utils.translation import gettext_lazy as _
+from predictions.records.exported import Amount, Category, Concept, Observation, Report
 
-from imaging.mri import page, wording
-from imaging.reading.untyped import ExamKind, Reading
+from imaging.mri.presenter import MriPresenter
+from imaging.mri.result import MriResult, PublishedMri
+from imaging.reading.kind import Analysis, ExamKind, Progress
+from ml.mri.quantities import Measure
 from ml.readers.exams import Cine
-from predictions.models import Record
+from predictions.models import Record, State
 from predictions.records.kinds import Condition
 
+LOINC_CODES = {Measure.LV_EF: "10230-1"}
+UCUM_UNITS = {"%": "%", "mm": "mm", "mL": "mL", "g": "g", "m²": "m2", "mL/m²": "mL/m2", "g/m²": "g/m2"}
 
-class CineMri(ExamKind):
-    exam_type = Cine
+
+class CineMri(ExamKind[MriResult]):
     name = "cine_mri"
     label = _("Heart MRI")
+    exam_type = Cine
+    result_type = MriResult
     result_template = "imaging/mri.html"
     stylesheets = ("imaging/result.css", "imaging/image-cnn.css")
     scripts = ("imaging/viewer.js",)
     conditions = (Condition.INFARCTION, Condition.CARDIOMYOPATHY)
-    printed = ("warnings", "measurements", "findings", "pattern", "rough", "band", "terms")
 
     def warm_up(self) -> None:
         from imaging.mri import job
 
         job.warm_up()
 
-    def read(self, exam: Cine, progress: Callable[[float], None] | None = None) -> Reading:
+    def analyse(self, exam: Cine, progress: Progress | None = None) -> Analysis[MriResult]:
         from imaging.mri import job
 
-        return job.read(exam, progress)
+        return job.analyse(exam, progress)
 
     def result_context(self, record: Record) -> dict[str, Any]:
-        return page.context(record.result)
+        return {"presenter": self._presenter(record)}
 
-    def result_summary(self, record: Record) -> str:
-        return wording.summary(record.result)
+    def summary(self, record: Record) -> str:
+        return self._presenter(record).summary()
 
-    def result_evidence(self, record: Record) -> dict[Condition, str]:
-        return wording.evidence(record.result)
+    def evidence(self, record: Record) -> dict[Condition, str]:
+        return self._presenter(record).evidence()
 
     def band_label(self, record: Record) -> str:
-        return str(wording.ADVICE[record.result["band"]].tag) if "band" in record.result else ""
+        return str(self._presenter(record).advice().tag) if record.state == State.DONE else ""
+
+    def public_result(self, result: MriResult) -> PublishedMri:
+        return PublishedMri.model_validate(dict(result), extra="ignore")
+
+    def contoured_phases(self, record: Record) -> dict[str, int]:
+        beat = self.result_of(record).beat
+        return {"end-diastole": beat.ed_phase, "end-systole": beat.es_phase}
+
+    def report(self, record: Record) -> Iterator[Report]:
+        presenter = self._presenter(record)
+        result = presenter.result
+        observations = [
+            Observation(
+                Category.IMAGING,
+                record.occurred_at,
+                Concept(result.quantities[measure].label, LOINC_CODES.get(measure, "")),
+                Amount(value, UCUM_UNITS[result.quantities[measure].unit]),
+                method="Automatic, from a Heart MRI" + (", and rough" if result.rough else ""),
+            )
+            for measure, value in result.measurements.items()
+        ]
+        yield Report(
+            [presenter.summary(), *presenter.evidence().values(), *result.warnings, result.terms],
+            observations,
+        )
+
+    def _presenter(self, record: Record) -> MriPresenter:
+        return MriPresenter(self.result_of(record))

@@ -1,14 +1,14 @@
-"""Agatston and volume scores of the calcium that a clinician has marked. Needs no SciPy.
+"""Agatston and volume scores of the calcium that a clinician has marked. The web process runs this.
 
 A place is a pixel's index in the flattened volume. Sets of places travel as runs: (first, length) pairs.
 """
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from io import BytesIO
-from typing import IO, Final, Literal, get_args
+from typing import IO, Annotated, Final, Literal, get_args
 
 import numpy as np
+from pydantic import FailFast, Field
 
 from ml.refusal import Refusal
 from ml.stored import Stored
@@ -22,7 +22,9 @@ MAX_MARKED_ML = 40  # a score of about 50,000
 
 Artery = Literal["lm", "lad", "lcx", "rca"]
 Site = Literal[Artery, "valve"]
-Runs = list[tuple[int, int]]
+Pixels = Annotated[int, Field(strict=True, ge=0, lt=2**31)]
+Runs = Annotated[list[tuple[Pixels, Pixels]], FailFast()]
+Marks = dict[Site, Runs]
 
 ARTERIES: tuple[Artery, ...] = get_args(Artery)
 VALVE: Final = "valve"
@@ -71,7 +73,7 @@ def as_runs(places: np.ndarray) -> np.ndarray:
     return np.column_stack([places[starts], np.diff(starts, append=len(places))])
 
 
-def scores(candidates: Candidates, marks: Mapping[Site, Runs]) -> dict[Site, Score]:
+def scores(candidates: Candidates, marks: Marks) -> dict[Site, Score]:
     """A score for each of `SITES`. Where an area was cut, each piece is judged by its own size and peak."""
     if sum(length for runs in marks.values() for _, length in runs) > MAX_MARKED_PIXELS:
         raise _too_much()

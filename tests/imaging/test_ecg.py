@@ -7,9 +7,9 @@ from io import BytesIO
 
 import numpy as np
 import pytest
+from imaging.ecg.paper import paper
 
 from imaging.ecg import wording
-from imaging.ecg.paper import paper
 from ml.band import Band
 from ml.ecg import model
 from ml.readers.exams import LEADS

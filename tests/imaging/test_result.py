@@ -12,10 +12,10 @@ from django.test import Client
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.html import strip_tags
+from imaging.mri.reading import result_of
 
 from accounts.models import Action
 from imaging.mri.pictures import TILE, viewer_json
-from imaging.mri.reading import result_of
 from ml.mri.patterns import PATTERNS, Reason
 from predictions.models import Record, State
 from predictions.records.kinds import Condition, kind_of

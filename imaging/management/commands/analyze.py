@@ -9,9 +9,9 @@ from typing import Any
 from django.core.management import BaseCommand, CommandError
 
 from imaging.intake.paths import MaskFolder, as_uploads
-from imaging.mri.reading import reading_of
+from imaging.mri.job import result_of
+from imaging.mri.result import MriResult
 from imaging.reading.kind import kind_for
-from imaging.reading.untyped import Reading
 from ml.model_folder import ModelUnavailable
 from ml.mri import analysis as mri
 from ml.readers.exams import Cine, Exam
@@ -21,6 +21,7 @@ from ml.refusal import Refusal
 logger = logging.getLogger(__name__)
 
 SEXES = {"male": "male", "m": "male", "female": "female", "f": "female"}
+NO_MASKS = "No masks were written, as this path is not a NIfTI file."
 
 
 def _between(low: int, high: int) -> Callable[[str], float]:
@@ -77,20 +78,25 @@ class Command(BaseCommand):
     def _line(self, exam: Exam, source: Path) -> dict[str, Any]:
         exam = replace(exam, subject=replace(exam.subject, **self.person))
         kind = kind_for(exam)
-        reading = self._writing_masks(exam, source) if isinstance(exam, Cine) else kind.read(exam)
+        if isinstance(exam, Cine):
+            result, model = self._measure_writing_masks(exam, source)
+        else:
+            analysis = kind.analyse(exam)
+            result, model = analysis.result, analysis.model_version
         return {
             "kind": kind.name,
-            "model": reading.model,
-            **{name: reading.result[name] for name in kind.printed},
+            "model": model,
+            **kind.public_result(result).model_dump(mode="json"),
             "exam_date": exam.exam_date and exam.exam_date.isoformat(),
         }
 
-    def _writing_masks(self, cine: Cine, source: Path) -> Reading:
+    def _measure_writing_masks(self, cine: Cine, source: Path) -> tuple[MriResult, str]:
+        """The result and its models' versions, without the pictures and the opinion that only a page shows."""
         analysis = mri.analyse(cine)
-        reading = reading_of(analysis, cine)
+        result = result_of(analysis, cine)
         if self.masks and not self.masks.write(source, analysis.masks):
-            reading.result["warnings"].append("No masks were written, as this path is not a NIfTI file.")
-        return reading
+            result = result.model_copy(update={"warnings": (*result.warnings, NO_MASKS)})
+        return result, analysis.model
 
 
 def _refusal(error: Exception) -> dict[str, Any]:

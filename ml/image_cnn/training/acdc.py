@@ -66,7 +66,7 @@ class _Refitted(Classifier):
         (scores,) = self.estimator.predict_proba([self._row(values)])
         return dict(zip(PATTERNS, scores.tolist(), strict=True)), ()
 
-    def _row(self, values: Mapping[str, float]) -> list[float]:
+    def _row(self, values: Mapping[Measure, float]) -> list[float]:
         return [values[key] for key in INPUTS["indexed"]]
 
 

@@ -19,6 +19,7 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import LinearSVC
 
 from ml.mri.patterns import INPUTS, PATTERNS
+from ml.mri.quantities import Measure
 
 FOLDS = 5
 REPEATS = 3
@@ -30,7 +31,7 @@ class Row:
 
     person: str
     pattern: str
-    values: dict[str, float]
+    values: dict[Measure, float]
     by_network: bool
 
 

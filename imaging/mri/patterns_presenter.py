@@ -1,0 +1,124 @@
+"""Which pattern an MRI looks like: by its measurements and, for a clinician, by its images alone."""
+
+from dataclasses import dataclass
+
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from imaging.mri.measurements_presenter import MeasurementsPresenter
+from imaging.mri.result import ActivationMap, ImageOpinion, MriResult
+from ml.mri.findings import PatternScores, closest, is_clearly_abnormal
+
+CLEAR_MATCH = 0.6
+
+PATTERN_NAMES = {
+    "normal": gettext_lazy("Normal heart"),
+    "previous_infarction": gettext_lazy("Past heart attack"),
+    "dilated_cardiomyopathy": gettext_lazy("Dilated cardiomyopathy"),
+    "hypertrophic_cardiomyopathy": gettext_lazy("Hypertrophic cardiomyopathy"),
+    "abnormal_right_ventricle": gettext_lazy("Enlarged or weak right ventricle"),
+}
+MEANINGS = {
+    "normal": gettext_lazy("The size, walls and pumping are like those of healthy hearts."),
+    "previous_infarction": gettext_lazy(
+        "In this pattern, part of the heart's wall moves less than the rest."
+    ),
+    "dilated_cardiomyopathy": gettext_lazy(
+        "In this pattern, the heart's main pump is larger and weaker than usual."
+    ),
+    "hypertrophic_cardiomyopathy": gettext_lazy("In this pattern, the heart's muscle is thicker than usual."),
+    "abnormal_right_ventricle": gettext_lazy(
+        "In this pattern, the side that pumps blood to the lungs is large or weak."
+    ),
+}
+PLACES = {
+    "left_ventricle": gettext_lazy("Strongest on the left ventricle."),
+    "right_ventricle": gettext_lazy("Strongest on the right ventricle."),
+    "outside": gettext_lazy("Strongest outside the ventricles."),
+    None: gettext_lazy("Nothing here spoke for this pattern."),
+}
+
+
+@dataclass(frozen=True)
+class Match:
+    name: str
+    score: int
+
+
+@dataclass(frozen=True)
+class ReasonRow:
+    name: str
+    value: str
+    typical: str
+
+
+@dataclass(frozen=True)
+class PatternsPresenter:
+    result: MriResult
+
+    def verdict(self) -> str:
+        result = self.result
+        if not result.pattern:
+            return _("Rough measurements, with no pattern.") if result.rough else _("No pattern fits.")
+        line = (
+            _("Closest pattern: %(name)s.")
+            if self._is_clear()
+            else _("Closest pattern: %(name)s (a weak match).")
+        )
+        return line % {"name": PATTERN_NAMES[result.pattern].lower()}
+
+    def explained_verdict(self) -> str:
+        pattern = self.result.pattern
+        return f"{self.verdict()} {MEANINGS[pattern]}" if pattern and self._is_clear() else self.verdict()
+
+    def matches(self) -> list[Match]:
+        """Without "normal" beside a clearly abnormal measurement, however low its score."""
+        result = self.result
+        if not (result.pattern and result.findings):
+            return []
+        left_out = "normal" if is_clearly_abnormal(result.grades) else None
+        return _ranked({pattern: score for pattern, score in result.findings.items() if pattern != left_out})
+
+    def reasons(self) -> list[ReasonRow]:
+        with_unit = MeasurementsPresenter(self.result).with_unit
+        return [
+            ReasonRow(
+                name=_(self.result.quantities[reason.key].label),
+                value=with_unit(reason.key, reason.value),
+                typical=with_unit(reason.key, reason.typical_normal),
+            )
+            for reason in self.result.reasons
+        ]
+
+    def _is_clear(self) -> bool:
+        return bool(self.result.findings and max(self.result.findings.values()) >= CLEAR_MATCH)
+
+
+@dataclass(frozen=True)
+class ImageOpinionPresenter:
+    result: MriResult
+    opinion: ImageOpinion
+
+    def pattern(self) -> str:
+        return str(PATTERN_NAMES[closest(self.opinion.scores)])
+
+    def measured_pattern(self) -> str | None:
+        return self.result.pattern and str(PATTERN_NAMES[self.result.pattern])
+
+    def agrees(self) -> bool:
+        return closest(self.opinion.scores) == self.result.pattern
+
+    def misses_abnormal(self) -> bool:
+        return closest(self.opinion.scores) == "normal" and is_clearly_abnormal(self.result.grades)
+
+    def matches(self) -> list[Match]:
+        return _ranked(self.opinion.scores)
+
+    def captioned_maps(self) -> list[tuple[ActivationMap, str]]:
+        return [(each, str(PLACES[each.strongest_on])) for each in self.opinion.slices]
+
+
+def _ranked(scores: PatternScores) -> list[Match]:
+    """Best first, and never 100, which would read as certainty."""
+    ranked = sorted(scores.items(), key=lambda pair: -pair[1])
+    return [Match(str(PATTERN_NAMES[pattern]), min(99, round(100 * score))) for pattern, score in ranked]

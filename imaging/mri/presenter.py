@@ -1,0 +1,133 @@
+"""An MRI's result in words: for the patient, for the history, and for a clinician."""
+
+from typing import Any
+
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from imaging.mri.curve import curve
+from imaging.mri.measurements_presenter import MeasurementsPresenter
+from imaging.mri.patterns_presenter import ImageOpinionPresenter, PatternsPresenter
+from imaging.mri.result import ImageOpinion, MriResult
+from imaging.reading.advice import Advice
+from ml.band import Band
+from ml.mri.quantities import Measure
+from predictions.records.kinds import Condition
+
+USUAL_BEAT_MS = 1000
+
+SERIOUS = {
+    Measure.LV_EF: gettext_lazy(
+        "The heart's main pump (the left ventricle) pushes out %(value)s of its blood with each beat. "
+        "That is much less than usual."
+    ),
+    Measure.RV_EF: gettext_lazy(
+        "The side that pumps to the lungs (the right ventricle) pushes out %(value)s of its blood with each "
+        "beat. That is less than usual."
+    ),
+    Measure.MAX_WALL: gettext_lazy(
+        "The heart's wall is %(value)s at its thickest. That is thicker than usual."
+    ),
+}
+ADVICE = {
+    Band.HIGH: Advice(
+        gettext_lazy("See a doctor soon"),
+        gettext_lazy("A doctor should look at this scan soon"),
+        gettext_lazy("See your doctor within a week, and show them this page."),
+    ),
+    Band.RAISED: Advice(
+        gettext_lazy("See a doctor"),
+        gettext_lazy("This scan shows something to talk over with a doctor"),
+        gettext_lazy("See your doctor within a month, and show them this page."),
+    ),
+    Band.BORDERLINE: Advice(
+        gettext_lazy("Ask at your next visit"),
+        gettext_lazy("This scan is worth a word with your doctor"),
+        gettext_lazy("Show this page to your doctor at your next visit."),
+    ),
+    Band.LOW: Advice(
+        gettext_lazy("Nothing stands out"),
+        gettext_lazy("Nothing stands out in what we measured"),
+        gettext_lazy("Still ask for the hospital's own report, and see a doctor about any symptoms."),
+    ),
+}
+
+
+class MriPresenter:
+    def __init__(self, result: MriResult) -> None:
+        self.result = result
+        self.measurements = MeasurementsPresenter(result)
+        self.patterns = PatternsPresenter(result)
+
+    def advice(self) -> Advice:
+        advice = ADVICE[self.result.band]
+        if self.result.rough and self.result.band == Band.BORDERLINE:
+            return advice._replace(headline=_("We could measure this scan only roughly"))
+        return advice
+
+    def points(self) -> list[str]:
+        """Why the headline says what it does."""
+        result, value_of = self.result, self.measurements.value_of
+        points = [
+            line % {"value": value_of(key)} for key, line in SERIOUS.items() if result.grades[key].serious
+        ]
+        bands = {grade.band for grade in result.grades.values()}
+        if Band.RAISED in bands:
+            points.append(
+                _("At least one measurement is well outside its usual range. They are marked below.")
+            )
+        elif Band.BORDERLINE in bands:
+            points.append(_("At least one measurement is outside its usual range. They are marked below."))
+        elif not points:
+            points.append(_("Every measurement that has a usual range is within it."))
+        if Measure.BODY_SURFACE not in result.measurements:
+            points.append(
+                _("We could not check the heart's size against a range, without height and weight.")
+            )
+        if result.rough:
+            points.append(_("This scan has less detail than we need, so its numbers are only rough."))
+        elif result.pattern:
+            points.append(self.patterns.explained_verdict())
+        return points
+
+    def summary(self) -> str:
+        grades, value_of = self.result.grades, self.measurements.value_of
+        parts = [_("Ejection fraction %(value)s.") % {"value": value_of(Measure.LV_EF)}]
+        if grades[Measure.MAX_WALL].serious:
+            parts.append(_("Thickest wall %(value)s.") % {"value": value_of(Measure.MAX_WALL)})
+        if grades[Measure.RV_EF].serious:
+            parts.append(_("Right ventricle's %(value)s.") % {"value": value_of(Measure.RV_EF)})
+        return " ".join([*parts, self.patterns.verdict()])
+
+    def evidence(self) -> dict[Condition, str]:
+        """A scan that gave no pattern says nothing about infarction, which then stays "not assessed"."""
+        verdict, value_of = self.patterns.verdict(), self.measurements.value_of
+        numbers = _("LV ejection fraction %(lv)s, RV %(rv)s, thickest wall %(wall)s.") % {
+            "lv": value_of(Measure.LV_EF),
+            "rv": value_of(Measure.RV_EF),
+            "wall": value_of(Measure.MAX_WALL),
+        }
+        found = {Condition.CARDIOMYOPATHY: f"{numbers} {verdict}"}
+        if self.result.pattern == "previous_infarction":
+            found[Condition.INFARCTION] = f"{verdict} {_('Cine images do not show scar.')}"
+        elif self.result.pattern:
+            found[Condition.INFARCTION] = _(
+                "Previous infarction is not the closest pattern. Cine images do not exclude an infarct."
+            )
+        return found
+
+    def image_opinion(self) -> ImageOpinionPresenter | None:
+        opinion = self.result.image_opinion
+        return ImageOpinionPresenter(self.result, opinion) if isinstance(opinion, ImageOpinion) else None
+
+    def curve(self) -> Any:
+        return curve(self.result.beat.model_dump())
+
+    def frames(self) -> list[tuple[int, int]]:
+        """The left and the right ventricle's volume in each."""
+        beat = self.result.beat
+        return [(round(lv), round(rv)) for lv, rv in zip(beat.lv_ml, beat.rv_ml, strict=True)]
+
+    def frame_ms(self) -> int:
+        times, phases = self.result.beat.times_ms, len(self.result.beat.lv_ml)
+        return max(1, round((times[-1] - times[0]) / (phases - 1) if times else USUAL_BEAT_MS / phases))
