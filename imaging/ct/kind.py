@@ -5,7 +5,6 @@ from importlib import import_module
 from typing import Any
 
 from django.utils.translation import gettext_lazy as _
-from predictions.records.exported import Amount, Category, Concept, Observation, Report
 from pydantic import BaseModel
 
 from accounts.export import HeldFile, json_file
@@ -17,6 +16,7 @@ from imaging.reading.kind import Analysis, ExamKind, Progress
 from ml.ct.grades import CalciumScores, rounded
 from ml.readers.exams import Ct
 from predictions.models import Record, State
+from predictions.records.exported import Amount, Category, Concept, Observation, Report
 from predictions.records.kinds import Condition
 
 

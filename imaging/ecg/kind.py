@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from typing import Any
 
 from django.utils.translation import gettext_lazy as _
-from predictions.records.exported import Amount, Category, Concept, Observation, Report
 
 from imaging.ecg.presenter import EcgPresenter
 from imaging.ecg.result import EcgResult, PublishedEcg, Trace
@@ -14,6 +13,7 @@ from ml.inputs.catalogue import QUANTITIES
 from ml.readers.exams import Ecg
 from predictions.files import file_store
 from predictions.models import Record, State
+from predictions.records.exported import Amount, Category, Concept, Observation, Report
 from predictions.records.kinds import Condition
 
 HEART_RATE = Concept("Heart rate", QUANTITIES["pulse"].loinc[0])

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
@@ -11,6 +12,9 @@ from imaging.reading.advice import Advice
 from ml.band import Band
 from ml.ecg.findings import Concern
 from predictions.records.kinds import Condition
+
+if TYPE_CHECKING:
+    from django_stubs_ext import StrOrPromise
 
 PLAIN_NAMES = {
     "normal": gettext_lazy("A normal ECG"),
@@ -217,8 +221,8 @@ class EcgPresenter:
             elif name in BRIEFLY and name in self.concerns:
                 yield self._filled(BRIEFLY[name])
 
-    def _filled(self, sentence: object) -> str:
-        return str(sentence) % {
+    def _filled(self, sentence: "StrOrPromise") -> str:
+        return sentence % {
             "bpm": self.result.measurements.bpm,
             "seconds": self.result.measurements.longest_rr_ms // 1000,
             "leads": ", ".join(self.result.st_elevation_mm or ()),

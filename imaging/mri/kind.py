@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from typing import Any
 
 from django.utils.translation import gettext_lazy as _
-from predictions.records.exported import Amount, Category, Concept, Observation, Report
 
 from imaging.mri.presenter import MriPresenter
 from imaging.mri.result import MriResult, PublishedMri
@@ -12,6 +11,7 @@ from imaging.reading.kind import Analysis, ExamKind, Progress
 from ml.mri.quantities import Measure
 from ml.readers.exams import Cine
 from predictions.models import Record, State
+from predictions.records.exported import Amount, Category, Concept, Observation, Report
 from predictions.records.kinds import Condition
 
 LOINC_CODES = {Measure.LV_EF: "10230-1"}

@@ -10,8 +10,9 @@ from accounts.models import Action
 from imaging.models import Marking
 from ml.band import Band
 from predictions.desk import work_list
+from predictions.models import Record
 from predictions.plan.conditions import latest_evidence
-from predictions.records.kinds import kind_of
+from predictions.records.kinds import kind_of, prefetched
 from tests.files import stored
 from tests.imaging.scans import analysed, ct_zip, give_form, whole_study
 from tests.ml.readers.chest import chest, series
@@ -45,7 +46,7 @@ def mark(record, client_of, clinician):
 
 
 def evidence(patient):
-    return {str(row["label"]): test["words"] for row in latest_evidence(patient) for test in row["tests"]}
+    return {str(row.label): test.words for row in latest_evidence(patient) for test in row.tests}
 
 
 def test_until_it_is_marked_it_has_no_score_and_awaits_a_clinician(client, patient, clinician, record):
@@ -158,3 +159,14 @@ def test_only_a_prepared_ct_can_be_marked(client, client_of, patient, clinician)
     give_form(patient, sex="female")
     for other in (analysed(client, dicom()), analysed(client, ct_zip(PatientSex="M"))):
         assert client_of(clinician).post(f"{other.get_absolute_url()}calcium/").status_code == 404
+
+
+def test_a_list_reads_every_marking_in_one_query(client, record, mark, django_assert_num_queries):
+    mark({"lad": DENSE})
+    mark({"rca": FAINT})
+    analysed(client, zipped(series(chest())))
+    records = list(Record.objects.order_by("created_at"))
+    with django_assert_num_queries(1):
+        marked, unmarked = (kind_of(each).summary(each) for each in prefetched(records))
+    assert marked == "Artery calcium score 16." and "no score yet" in unmarked
+    assert "scores" not in record.inputs and kind_of(record).published(record).scores.coronary.agatston == 16

@@ -7,9 +7,11 @@ from io import BytesIO
 
 import numpy as np
 import pytest
-from imaging.ecg.paper import paper
 
-from imaging.ecg import wording
+from imaging.ecg.presenter import chance
+from imaging.ecg.result import Trace
+from imaging.ecg.trace_presenter import paper
+from imaging.models import Upload
 from ml.band import Band
 from ml.ecg import model
 from ml.readers.exams import LEADS
@@ -39,9 +41,7 @@ def test_a_wfdb_record_becomes_a_result_and_only_a_nameless_copy_stays(client, p
 
     page = text_of(client, record)
     assert "Nothing stands out" in page and "No ECG result can rule out a heart attack" in page
-    evidence = {
-        str(row["label"]): "".join(test["words"] for test in row["tests"]) for row in latest_evidence(patient)
-    }
+    evidence = {str(row.label): "".join(test.words for test in row.tests) for row in latest_evidence(patient)}
     assert "does not exclude" in evidence["Myocardial infarction"] and "71 beats" in evidence["Arrhythmia"]
     record.delete()
     assert stored() == []
@@ -81,7 +81,7 @@ def test_a_swap_withholds_findings_everywhere(client, swap):
     )
     assert "record the ECG again" in page and kind.band_label(record) == "Record it again"
     assert "71 beats" in kind.summary(record) and "withheld" in kind.evidence(record)["infarction"]
-    assert list(kind.published(record)["findings"]) == ["atrial_fibrillation"]
+    assert list(kind.published(record).findings) == ["atrial_fibrillation"]
 
 
 @pytest.mark.parametrize("gaps", [[3.4], [0.85, 0.85, 6.5, 0.85, 0.85], [0.314], [0.33, 0.45]])
@@ -105,18 +105,19 @@ def test_a_trace_without_voltages_has_no_scale(client):
     ],
 )
 def test_a_refusal_keeps_no_file(client, content, cause):
-    record = analysed(client, content())
-    assert (record.state, record.result, stored()) == (State.REFUSED, {}, [])
-    assert cause in record.message and "have been removed" in text_of(client, record)
+    upload = analysed(client, content())
+    assert (upload.state, Record.objects.count(), stored()) == (State.REFUSED, 0, [])
+    assert cause in upload.message and "have been removed" in text_of(client, upload)
 
 
 @pytest.mark.parametrize("exam", [dicom, ct_zip])
 def test_an_exam_that_may_be_another_persons_waits_for_an_answer(client, patient, exam):
     give_form(patient, sex="female")
     record = analysed(client, exam(PatientSex="M"))
-    assert list(record.result) == ["doubts"] and "really yours" in text_of(client, record)
-    assert "needs confirming" in kind_of(record).summary(record)
-    assert not any(row["tests"] for row in latest_evidence(patient))
+    assert (record.state, record.result) == (State.UNCONFIRMED, {})
+    assert "really yours" in text_of(client, record)
+    assert "needs confirming" in client.get("/history/").text
+    assert not any(row.tests for row in latest_evidence(patient))
     client.post(f"{record.get_absolute_url()}confirm/")
     work()
     record.refresh_from_db()
@@ -129,8 +130,8 @@ def test_a_disc_gives_an_entry_of_the_right_kind_for_each_exam(client, quick):
         ("calcium_ct", "done"),
         ("cine_mri", "done"),
         ("ecg", "done"),
-        ("upload", "refused"),
     ]
+    assert len(Upload.objects.get().exam_refusals) == 1
 
 
 def test_a_model_that_is_off_is_named(client, monkeypatch):
@@ -143,18 +144,24 @@ def test_a_model_that_is_off_is_named(client, monkeypatch):
 def test_the_paper_is_true_to_scale():
     microvolts = [0] * 2000
     microvolts[200] = 1500
-    attended = [{"lead": "aVR", "start_s": -0.2, "end_s": 0.2}]
-    trace = {"hertz": 200, "to_scale": True, "beats_s": [1, 2.6, 4], "attended": attended}
-    first, second, *rest = paper(trace | {"microvolts": dict.fromkeys(LEADS, microvolts)})["pieces"]
-    points = np.array(first["path"][1:].split(), float).reshape(-1, 2)
+    attended = [{"lead": "aVR", "part": "qrs", "start_s": -0.2, "end_s": 0.2}]
+    trace = {
+        "hertz": 200,
+        "to_scale": True,
+        "beats_s": [1, 2.6, 4],
+        "finding": "normal",
+        "attended": attended,
+    }
+    first, second, *rest = paper(Trace(**trace, microvolts=dict.fromkeys(LEADS, microvolts))).pieces
+    points = np.array(first.path[1:].split(), float).reshape(-1, 2)
     assert (points[200] - points[0]).tolist() == [25, -15]
-    assert (second["lead"], second["x"] - first["x"], len(rest)) == ("aVR", 62.5, 11)
-    boxes = np.array(re.findall(r"M([\d.]+) \d+V\d+H([\d.]+)", second["shades"]), float) - first["x"]
-    assert boxes.tolist() == [[62.5, 70], [95, 105]] and not first["shades"]
+    assert (second.lead, second.x - first.x, len(rest)) == ("aVR", 62.5, 11)
+    boxes = np.array(re.findall(r"M([\d.]+) \d+V\d+H([\d.]+)", second.shades), float) - first.x
+    assert boxes.tolist() == [[62.5, 70], [95, 105]] and not first.shades
 
 
 def test_no_chance_reads_as_certain():
-    assert list(map(wording.chance, (0, 0.499, 1))) == ["under 1 in 100", "49 in 100", "99 in 100"]
+    assert list(map(chance, (0, 0.499, 1))) == ["under 1 in 100", "49 in 100", "99 in 100"]
 
 
 def test_analyze_prints_a_line_for_each_record(tmp_path):

@@ -12,11 +12,12 @@ from django.test import Client
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.html import strip_tags
-from imaging.mri.reading import result_of
 
 from accounts.models import Action
+from imaging.mri.job import result_of
 from imaging.mri.pictures import TILE, viewer_json
-from ml.mri.patterns import PATTERNS, Reason
+from ml.mri.findings import Reason
+from ml.mri.patterns import PATTERNS
 from predictions.models import Record, State
 from predictions.records.kinds import Condition, kind_of
 from tests.imaging.scans import analysed, heart, study_zip
@@ -34,11 +35,13 @@ def shown(db, client_of, patient, analysis):
             analysis,
             measurements=analysis.measurements | HEALTHY | measurements,
             findings=None if rough else findings,
-            reasons=() if rough else (Reason("thickening_mm", 2.46, 4.0, 0.5),),
+            reasons=()
+            if rough
+            else (Reason(key="thickening_mm", value=2.46, typical_normal=4.0, weight=0.5),),
             rough=rough,
             warnings=warnings,
         )
-        result = result_of(chosen, heart().cine) | {"person": {}, "dated": True}
+        result = result_of(chosen, heart().cine).model_dump(mode="json")
         record = Record.objects.create(patient=patient, kind="cine_mri", state=State.DONE, result=result)
         record.refresh_from_db()
         record.html = client_of(patient).get(record.get_absolute_url()).text

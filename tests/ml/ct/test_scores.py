@@ -62,7 +62,7 @@ def test_the_same_rods_score_the_same_however_they_are_sliced(tmp_path, pitch_mm
     )
     assert vars(found["lad"]) == pytest.approx({"agatston": 24 * 2 * 5, "volume_mm3": 24 * 15})
     assert vars(found["valve"]) == pytest.approx({"agatston": 16 * 4 * 5, "volume_mm3": 16 * 15})
-    assert found["rca"] == Score(0, 0)
+    assert found["rca"] == Score(agatston=0, volume_mm3=0)
     assert len(prepared.peaks) == 4  # with the spine and the breastbone
     assert (lesions.NOT_3_MM in prepared.warnings) == (thickness_mm in (1, 5))
 
@@ -81,7 +81,7 @@ def test_one_square_millimetre_is_weighted_by_its_peak(peak, weight):
 def test_each_slice_counts_for_its_own_step():
     volume = np.zeros((4, 8, 8), np.int16)
     volume[2, :2, :6] = 150
-    assert score_of_all(Ct(volume, (0.5, 0.5), (0, 3, 6, 8))) == Score(2.5, 7.5)
+    assert score_of_all(Ct(volume, (0.5, 0.5), (0, 3, 6, 8))) == Score(agatston=2.5, volume_mm3=7.5)
 
 
 @settings(max_examples=60)
@@ -102,7 +102,7 @@ def test_calcium_cut_from_bone_does_not_keep_the_bones_weight():
     prepared = prepare(scan(calcified(), pixel_mm=2))
     assert len(prepared.peaks) == 4
     cut = marks(prepared.candidates, lcx=np.s_[16, 70:87])
-    assert scores(prepared.candidates, cut)["lcx"] == Score(5 * 4 * 2, 5 * 4 * 3)
+    assert scores(prepared.candidates, cut)["lcx"] == Score(agatston=5 * 4 * 2, volume_mm3=5 * 4 * 3)
 
 
 def test_marks_that_cannot_be_right_are_refused():
