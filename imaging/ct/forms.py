@@ -2,6 +2,7 @@ import json
 from typing import Any
 
 from django import forms
+from django.http import QueryDict
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from pydantic import TypeAdapter, ValidationError
@@ -27,8 +28,14 @@ class MarkingForm(forms.Form):
     )
     valve = forms.BooleanField(label=_("I have checked the aortic valve"), required=False)
 
-    def __init__(self, record: Record, *arguments: Any, amending: Marking | None = None) -> None:
-        super().__init__(*arguments, initial=_as_entered(amending) if amending else None)
+    def __init__(
+        self,
+        record: Record,
+        data: QueryDict | dict[str, str] | None = None,
+        *,
+        amending: Marking | None = None,
+    ) -> None:
+        super().__init__(data, initial=_as_entered(amending) if amending else None)
         self.record = record
         self.site_scores: dict[agatston.Site, agatston.Score] = {}
 

@@ -102,7 +102,7 @@ class CalciumCt(ExamKind[CtResult]):
 
     def _presenter(self, record: Record) -> CtPresenter | None:
         scores = markings.latest_scores(record)
-        return scores and CtPresenter(scores, self.result_of(record).caveats)
+        return CtPresenter(scores, self.result_of(record).caveats) if scores else None
 
 
 def _agatston_scores(scores: CalciumScores) -> Iterator[tuple[str, int]]:
