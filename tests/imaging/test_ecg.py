@@ -18,6 +18,7 @@ from ml.readers.exams import LEADS
 from predictions.models import Record, State
 from predictions.plan.conditions import latest_evidence
 from predictions.records.kinds import kind_of
+from predictions.records.timeline import summary_of
 from tests.files import stored
 from tests.imaging.scans import analysed, ct_zip, give_form, study_zip, work
 from tests.imaging.test_analyze import analyze
@@ -116,7 +117,7 @@ def test_an_exam_that_may_be_another_persons_waits_for_an_answer(client, patient
     record = analysed(client, exam(PatientSex="M"))
     assert (record.state, record.result) == (State.UNCONFIRMED, {})
     assert "really yours" in text_of(client, record)
-    assert "needs confirming" in client.get("/history/").text
+    assert "needs confirming" in summary_of(record)
     assert not any(row.tests for row in latest_evidence(patient))
     client.post(f"{record.get_absolute_url()}confirm/")
     work()
