@@ -16,7 +16,7 @@ from accounts.models import AccessEntry, Action, Share, User
 from benchmarks.people import WORKUP, invent
 from benchmarks.site import PASSWORD
 from benchmarks.timing import wait_for
-from imaging.ct.marking import MarkingForm
+from imaging.ct.forms import MarkingForm
 from imaging.intake import uploads
 from imaging.models import Study, Upload
 from predictions.check.form import HealthForm

@@ -209,7 +209,7 @@ def test_the_web_process_loads_nothing_that_reads_pixels():
         "import sys, cardioweb.wsgi;"
         "heavy = {'pydicom', 'cv2', 'scipy', 'onnxruntime', 'nibabel', 'imagecodecs'};"
         "print(sorted(heavy & set(sys.modules)),"
-        "'imaging.intake.views' in sys.modules, 'imaging.mri.page' in sys.modules)"
+        "'imaging.intake.views' in sys.modules, 'imaging.mri.presenter' in sys.modules)"
     )
     printed = subprocess.check_output([sys.executable, "-c", script], cwd=settings.BASE_DIR, text=True)
     assert printed.strip() == "[] True True"
