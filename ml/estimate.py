@@ -6,13 +6,23 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
+from pydantic import Field
 
 from ml.inputs.catalogue import INPUTS, QUANTITIES
 from ml.inputs.people import People
 from ml.inputs.units import Unit
+from ml.stored import Stored
 from ml.wording import Message, gettext_noop, message
 
 Remarks = tuple[tuple[np.ndarray, Message], ...]  # each with a mask of the people to whom it applies
+
+
+class PersonEstimate(Stored):
+    """One person's value with its notes, or else why there is none and which answers would give one."""
+
+    value: float | None
+    remarks: list[Message]
+    needs: list[str] = Field(default_factory=list, exclude_if=lambda needs: not needs)
 
 
 @dataclass(frozen=True)
@@ -75,15 +85,14 @@ class Estimate:
             self.limits.missing.values()
         )
 
-    def for_person(self, row: int) -> dict[str, Any]:
-        """The value with its notes, or else why there is none and which answers would give one."""
+    def for_person(self, row: int) -> PersonEstimate:
         if not math.isnan(self.values[row]):
-            return {"value": float(self.values[row]), "remarks": _for(self.limits.notes, row)}
+            return PersonEstimate(value=self.values[row], remarks=_for(self.limits.notes, row))
         if exclusions := _for(self.limits.exclusions, row):
-            return {"value": None, "remarks": exclusions}
+            return PersonEstimate(value=None, remarks=exclusions)
         needs = [name for name, who in self.limits.missing.items() if who[row]]
         why = message(gettext_noop("It needs: %(inputs)s."), inputs=[INPUTS[name].label for name in needs])
-        return {"value": None, "remarks": [why], "needs": needs}
+        return PersonEstimate(value=None, remarks=[why], needs=needs)
 
 
 def _for(remarks: Remarks, row: int) -> list[Message]:

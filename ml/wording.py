@@ -2,10 +2,21 @@
 
 import re
 from collections.abc import Callable
-from typing import Any
 
-Message = dict[str, Any]  # "text" is the sentence; the other keys fill its gaps
+from pydantic import ConfigDict, Field
+
+from ml.stored import Stored
+
 LONGEST_QUOTE = 100
+
+
+class Message(Stored):
+    """A sentence. Its other fields fill the gaps that bear their names."""
+
+    model_config = ConfigDict(extra="allow")
+    __pydantic_extra__: dict[str, str | list[str]] = Field(init=False)
+
+    text: str
 
 
 def gettext_noop(text: str) -> str:
@@ -14,15 +25,15 @@ def gettext_noop(text: str) -> str:
 
 
 def message(text: str, **values: str | list[str]) -> Message:
-    return {"text": text, **values}
+    return Message(text=text, **values)
 
 
 def render(stored: Message, translate: Callable[[str], str] = gettext_noop) -> str:
     values = {
         name: ", ".join(map(translate, value)) if isinstance(value, list) else translate(value)
-        for name, value in stored.items()
+        for name, value in stored
     }
-    return values["text"] % values
+    return values.pop("text") % values
 
 
 def storable(text: str) -> str:

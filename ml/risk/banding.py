@@ -69,8 +69,8 @@ def most_cautious(bands: Iterable[np.ndarray]) -> np.ndarray:
     return np.maximum.reduce(list(bands))
 
 
-def for_person(reasons: Reasons, row: int) -> dict[str, int]:
-    return {name: int(bands[row]) for name, bands in reasons.items() if bands[row] != NONE}
+def for_person(reasons: Reasons, row: int) -> dict[str, Band]:
+    return {name: Band(bands[row]) for name, bands in reasons.items() if bands[row] != NONE}
 
 
 def _graded(risk: np.ndarray, cuts: Mapping[Band, float]) -> np.ndarray:

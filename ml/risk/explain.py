@@ -4,6 +4,7 @@ import numpy as np
 
 from ml.inputs.catalogue import PRIOR_DISEASES
 from ml.inputs.people import People
+from ml.stored import Stored
 from ml.tabular.risk_model import RiskModel
 
 # A medicine marks the illness that it treats, so it is only ever counted with that illness.
@@ -48,6 +49,14 @@ MEASUREMENTS = {
 LOWER_IS_WORSE = ("hdl", "egfr")
 
 
+class SharpestMeasurement(Stored):
+    """A test that was left out, and the estimate if it gave a good result or a bad one."""
+
+    test: str  # a key of MEASUREMENTS
+    low: float
+    high: float
+
+
 def effects(model: RiskModel, person: People) -> dict[str, float]:
     """For each topic that was answered: the estimate, over the estimate with a reference answer in its place.
 
@@ -73,7 +82,7 @@ def _healthy_weight(person: People) -> bool:
     return bool(18.5 <= person["bmi"][0] < 25 and not person["waist_cm"][0] > waist_limit)
 
 
-def sharpest_measurement(model: RiskModel, person: People) -> dict[str, str | float] | None:
+def sharpest_measurement(model: RiskModel, person: People) -> SharpestMeasurement | None:
     """The missing measurement that could move the estimate most, with how far.
 
     The two ends are the 10th and 90th percentiles among people of the same age and sex.
@@ -91,4 +100,4 @@ def sharpest_measurement(model: RiskModel, person: People) -> dict[str, str | fl
             variants[name][2 * index : 2 * index + 2] = ends[::-1] if name in LOWER_IS_WORSE else ends
     risks = model.predict(variants).reshape(-1, 2)
     widest = int(np.argmax(risks[:, 1] - risks[:, 0]))
-    return {"test": list(missing)[widest], "low": float(risks[widest, 0]), "high": float(risks[widest, 1])}
+    return SharpestMeasurement(test=list(missing)[widest], low=risks[widest, 0], high=risks[widest, 1])

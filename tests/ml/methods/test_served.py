@@ -68,7 +68,7 @@ def test_every_opinion_tells_the_sick_from_the_well():
     sick, well = person(prior_heart_attack="yes", **SICK), person(age=30)
     assert all(0.1 < risk[0] < 1 for risk in model.risks(sick).values())
     assert all(0 < risk[0] < 0.01 for risk in model.risks(well).values())
-    assert [fuzzy.STAGES[model.explain_stage(one)["resembles"]] for one in (sick, well)] == [
+    assert [fuzzy.STAGES[model.explain_stage(one).resembles] for one in (sick, well)] == [
         "Advanced",
         "Normal",
     ]
@@ -84,10 +84,10 @@ def test_the_stage_never_reads_the_diagnoses_that_define_it():
 def test_the_rules_shown_are_those_that_gave_the_stage():
     someone = person(**SICK | {"age": 85, "systolic_bp": 90, "total_cholesterol": 120})
     stage = opinions.load().explain_stage(someone)
-    assert stage["shares"] == pytest.approx(opinions.load().stages(someone)[0], abs=1e-5)
-    (rule,) = stage["rules"]
-    assert (rule["strength"], rule["then"]) == (1, stage["resembles"])
-    assert [premise["level"] for premise in rule["if"]] == [0, 0, 1, 1, 1, 1, 3]
+    assert stage.shares == pytest.approx(opinions.load().stages(someone)[0], abs=1e-5)
+    (rule,) = stage.rules
+    assert (rule.strength, rule.then) == (1, stage.resembles)
+    assert [premise.level for premise in rule.premises] == [0, 0, 1, 1, 1, 1, 3]
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@ import pytest
 
 from ml.band import Band
 from ml.inputs.units import CHOLESTEROL_MMOL
-from ml.risk import assessment, banding
+from ml.risk import banding
 from tests.people import MINIMAL, WITH_LABS, assess
 
 YOUNG = WITH_LABS | {
@@ -17,7 +17,7 @@ YOUNG = WITH_LABS | {
 
 
 def band(base=YOUNG, **changes):
-    return assessment.band_of(assess(base, **changes))
+    return assess(base, **changes).band
 
 
 @pytest.mark.parametrize(
@@ -50,7 +50,7 @@ def test_floors_hold_whatever_the_score(change, expected):
 def test_exactly_8_mmol_is_not_over_8():
     assert (
         "very_high_cholesterol"
-        not in assess(YOUNG, total_cholesterol=CHOLESTEROL_MMOL.to_standard(8))["reasons"]
+        not in assess(YOUNG, total_cholesterol=CHOLESTEROL_MMOL.to_standard(8)).reasons
     )
 
 
@@ -73,23 +73,23 @@ def test_prevent_cut_offs():
 )
 def test_one_score_sets_the_band_and_it_fits_the_country(change, headline, rule):
     result = assess(**change)
-    assert result["headline"] == headline
-    assert set(result["reasons"]) & set(banding.SCORED) == {rule}
+    assert result.headline == headline
+    assert set(result.reasons) & set(banding.SCORED) == {rule}
 
 
 @pytest.mark.parametrize(
     ("country", "age", "expected"), [("GB", 40, Band.LOW), ("GB", 60, Band.BORDERLINE), ("UA", 66, Band.HIGH)]
 )
 def test_score2_bands(country, age, expected):
-    assert assess(YOUNG, country=country, age=age)["reasons"]["score2"] == expected
+    assert assess(YOUNG, country=country, age=age).reasons["score2"] == expected
 
 
 def test_a_young_person_with_bad_numbers_is_not_told_that_all_is_well():
-    reasons = assess(age=38, total_cholesterol=290, hdl=32, systolic_bp=138)["reasons"]
+    reasons = assess(age=38, total_cholesterol=290, hdl=32, systolic_bp=138).reasons
     assert reasons == {"prevent": Band.LOW, "thirty_year_risk": Band.BORDERLINE}
 
 
 def test_a_healthy_young_person_who_knows_no_numbers_is_not_alarmed():
     result = assess(MINIMAL, age=30, weight_kg=72)
-    assert assessment.band_of(result) == Band.LOW
-    assert result["heart_death"]["heart_age"] == 30
+    assert result.band == Band.LOW
+    assert result.heart_death.heart_age == 30

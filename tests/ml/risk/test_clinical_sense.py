@@ -104,11 +104,11 @@ def test_every_question_is_used_by_something(name):
     ],
 )
 def test_where_the_model_does_not_apply_it_says_so(change, reason):
-    estimate = assess(MINIMAL, **change)["heart_death"]
-    assert estimate["value"] is None
-    assert reason in render(estimate["remarks"][0])
+    estimate = assess(MINIMAL, **change).heart_death
+    assert estimate.value is None
+    assert reason in render(estimate.remarks[0])
 
 
 def test_from_80_the_estimate_is_called_rough():
-    assert assess(MINIMAL, age=79)["heart_death"]["remarks"] == []
-    assert "rough" in render(assess(MINIMAL, age=80)["heart_death"]["remarks"][0])
+    assert assess(MINIMAL, age=79).heart_death.remarks == []
+    assert "rough" in render(assess(MINIMAL, age=80).heart_death.remarks[0])

@@ -12,7 +12,7 @@ from tests.people import MINIMAL, WITH_LABS, assess, guideline, person
 
 
 def death(base=WITH_LABS, **changes):
-    return assess(base, **changes)["heart_death"]
+    return assess(base, **changes).heart_death
 
 
 def ideal(sex, age):
@@ -22,26 +22,26 @@ def ideal(sex, age):
 
 @given(st.sampled_from(["female", "male"]), st.integers(20, 85))
 def test_an_ideal_persons_heart_age_is_their_age(sex, age):
-    assert death(ideal(sex, age))["heart_age"] == age
+    assert death(ideal(sex, age)).heart_age == age
 
 
 def test_heart_age_is_where_the_ideal_person_has_the_same_risk():
     smoker = death(ideal("male", 50), smoking="current", systolic_bp=150)
-    younger, older = (death(ideal("male", smoker["heart_age"] + step))["value"] for step in (-1, 1))
-    assert smoker["heart_age"] > 55
-    assert younger < smoker["value"] < older
+    younger, older = (death(ideal("male", smoker.heart_age + step)).value for step in (-1, 1))
+    assert smoker.heart_age > 55
+    assert younger < smoker.value < older
 
 
 def test_an_effect_is_what_the_served_model_says():
     high = death(systolic_bp=170, diastolic_bp=95)
-    assert high["effects"]["blood_pressure"] == pytest.approx(
-        high["value"] / death(systolic_bp=120, diastolic_bp=80)["value"]
+    assert high.effects["blood_pressure"] == pytest.approx(
+        high.value / death(systolic_bp=120, diastolic_bp=80).value
     )
-    assert high["effects"]["blood_pressure"] > 1.2
+    assert high.effects["blood_pressure"] > 1.2
 
 
 def test_only_answers_that_were_given_are_explained():
-    assert set(death(MINIMAL)["effects"]) == {"smoking", "weight", "diabetes"}
+    assert set(death(MINIMAL).effects) == {"smoking", "weight", "diabetes"}
 
 
 @settings(max_examples=60)
@@ -54,34 +54,25 @@ def test_excess_weight_is_never_protective(answers, bmi):
 def test_the_interval_holds_the_estimate():
     estimate = death()
     assert (
-        estimate["value"] / 2
-        < estimate["interval"][0]
-        < estimate["value"]
-        < estimate["interval"][1]
-        < estimate["value"] * 2
+        estimate.value / 2 < estimate.interval[0] < estimate.value < estimate.interval[1] < estimate.value * 2
     )
 
 
 def test_peers_are_of_the_same_age_and_sex():
-    assert (
-        death(sex="female")["peers"]
-        < death()["peers"]
-        == death(smoking="current")["peers"]
-        < death(age=70)["peers"]
-    )
+    assert death(sex="female").peers < death().peers == death(smoking="current").peers < death(age=70).peers
 
 
 def test_the_sharpest_measurement_is_one_that_is_missing():
     known = WITH_LABS | {"hba1c": 5.5, "uacr": 6, "pulse": 70, "waist_cm": 95}
-    assert death(known)["sharpest"] is None
+    assert death(known).sharpest is None
     estimate = death(known, systolic_bp=None, diastolic_bp=None)
-    assert estimate["sharpest"]["test"] == "blood_pressure"
-    assert estimate["sharpest"]["low"] < estimate["value"] < estimate["sharpest"]["high"]
+    assert estimate.sharpest.test == "blood_pressure"
+    assert estimate.sharpest.low < estimate.value < estimate.sharpest.high
 
 
 def what_if(base=WITH_LABS, **changes):
-    table = assess(base, **changes)["what_if"]
-    return dict(zip(itertools.product(*dict(table["steps"]).values()), table["relative_risks"], strict=True))
+    table = assess(base, **changes).what_if
+    return dict(zip(itertools.product(*dict(table.steps).values()), table.relative_risks, strict=True))
 
 
 def test_what_ifs_use_the_trial_effects():
@@ -93,9 +84,9 @@ def test_what_ifs_use_the_trial_effects():
 
 def test_a_what_if_never_goes_below_the_same_person_with_ideal_values():
     given = {"smoking": "current", "systolic_bp": 145, "total_cholesterol": 240}
-    lowest = min(what_if(**given).values()) * guideline("prevent_ascvd_10y", **given)["value"]
+    lowest = min(what_if(**given).values()) * guideline("prevent_ascvd_10y", **given).value
     assert lowest == pytest.approx(
-        guideline("prevent_ascvd_10y", systolic_bp=110, total_cholesterol=150)["value"]
+        guideline("prevent_ascvd_10y", systolic_bp=110, total_cholesterol=150).value
     )
 
 
