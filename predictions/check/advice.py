@@ -18,6 +18,10 @@ class Step:
     detail: "StrOrPromise"
     topic: str = ""  # of steps on one topic, only the most urgent is shown
 
+    @property
+    def in_full(self) -> str:
+        return f"{self.action}. {self.detail}"
+
 
 TODAY, DAYS, WEEK, FORTNIGHT, MONTH, QUARTER, HALF_YEAR, YEAR = 0, 3, 7, 14, 30, 90, 180, 365
 

@@ -2,34 +2,27 @@
 
 from collections.abc import Mapping
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 from django import forms
 from django.utils.translation import gettext
 
 from ml import wording
-from ml.inputs.fields import Choice, Input, Invalid, Quantity, may_mean_thousands
+from ml.inputs.fields import Choice, Invalid, Quantity, may_mean_thousands
+from predictions.check.answers import EnteredQuantity
 
 LONGEST_ANSWER = 40
 
 
-class Typed(NamedTuple):
-    """A quantity as the person gave it, so that it can be shown and offered again in their own unit."""
-
-    text: str = ""
-    unit: str = ""
-    part: str = ""
-
-
 class QuantityBoxes(forms.Widget):
-    def value_from_datadict(self, data: Mapping[str, Any], files: Any, name: str) -> Typed:
-        return Typed(*(data.get(name + suffix, "").strip() for suffix in ("", "_unit", "_part")))
+    def value_from_datadict(self, data: Mapping[str, Any], files: Any, name: str) -> EnteredQuantity:
+        return EnteredQuantity(*(data.get(name + suffix, "").strip() for suffix in ("", "_unit", "_part")))
 
 
 class Answer(forms.Field):
     when_missing = wording.gettext_noop("%(label)s is needed.")
 
-    def __init__(self, declared: Input) -> None:
+    def __init__(self, declared: Quantity | Choice) -> None:
         super().__init__(required=declared.required)
         self.declared = declared
 
@@ -61,7 +54,7 @@ class QuantityAnswer(Answer):
     declared: Quantity
     widget = QuantityBoxes
 
-    def read(self, value: Typed) -> float | None:
+    def read(self, value: EnteredQuantity) -> float | None:
         if not value.text:
             return None
         unit = self.declared.unit_named(value.unit) if value.unit else self.declared.units[0]
@@ -74,5 +67,5 @@ class QuantityAnswer(Answer):
         return read(value.text)
 
 
-def field_for(declared: Input) -> Answer:
+def field_for(declared: Quantity | Choice) -> Answer:
     return QuantityAnswer(declared) if isinstance(declared, Quantity) else ChoiceAnswer(declared)

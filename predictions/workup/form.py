@@ -7,7 +7,8 @@ from django.utils.translation import gettext_lazy
 from ml.inputs.fields import Quantity
 from ml.tabular.workup.inputs import INPUTS
 from predictions.check.fields import field_for
-from predictions.check.questions import question
+from predictions.check.questions_presenter import QuestionSection, question
+from predictions.workup.result import WorkupInputs
 
 SECTIONS = (
     (gettext_lazy("The patient"), ("age", "sex", "cp")),
@@ -25,14 +26,12 @@ class WorkupForm(forms.Form):
         super().__init__(*args, **kwargs)
         self.fields.update(ANSWER_FIELDS)
 
-    def inputs(self) -> dict[str, Any]:
-        """What is stored: the answers in standard units, and the quantities as typed."""
+    def inputs(self) -> WorkupInputs:
         answers = {name: self.cleaned_data[name] for name in INPUTS if self.cleaned_data[name] is not None}
         typed = {name: self[name].value() for name in answers if isinstance(INPUTS[name], Quantity)}
-        return {"answers": answers, "typed": typed}
+        return WorkupInputs(answers=answers, typed=typed)
 
-    def sections(self) -> list[dict[str, Any]]:
+    def sections(self) -> list[QuestionSection]:
         return [
-            {"title": title, "questions": [question(self, name) for name in names]}
-            for title, names in SECTIONS
+            QuestionSection(str(title), [question(self, name) for name in names]) for title, names in SECTIONS
         ]

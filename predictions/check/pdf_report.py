@@ -6,7 +6,6 @@ from itertools import zip_longest
 from xml.sax.saxutils import escape
 
 import font_roboto
-from django.utils import timezone
 from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 from reportlab.lib.colors import HexColor
@@ -16,7 +15,7 @@ from reportlab.pdfbase.pdfmetrics import registerFont
 from reportlab.pdfbase.ttfonts import TTFont
 from reportlab.platypus import Flowable, KeepInFrame, Paragraph, SimpleDocTemplate, Table
 
-from predictions.check.result import Result
+from predictions.check.presenter import CheckPresenter
 from predictions.models import Record
 
 LATEST_REVIEWS = 3
@@ -40,12 +39,11 @@ RULED = [
 ]
 
 
-def pdf(record: Record) -> bytes:
+def pdf(check: CheckPresenter) -> bytes:
     buffer = io.BytesIO()
     margins = dict.fromkeys(("leftMargin", "rightMargin", "topMargin", "bottomMargin"), MARGIN)
     document = SimpleDocTemplate(buffer, pagesize=A4, title=_("Heart check"), author="CardioWeb", **margins)
-    result = Result(record)
-    content = [*_summary(record, result), *_scores(result), *_answers(result), *_small_print(record)]
+    content = [*_summary(check), *_scores(check), *_answers(check), *_small_print(check.record)]
     document.build([KeepInFrame(0, 0, content, mode="shrink")])
     return buffer.getvalue()
 
@@ -63,9 +61,10 @@ def _table(rows: Sequence[Sequence[object]], *shares: float) -> Table:
     )
 
 
-def _summary(record: Record, result: Result) -> Iterator[Flowable]:
+def _summary(check: CheckPresenter) -> Iterator[Flowable]:
+    record = check.record
     yield _text(_("CardioWeb heart check"), TITLE)
-    day = date_format(timezone.localtime(record.occurred_at), "j F Y")
+    day = date_format(check.day, "j F Y")
     yield _text(" · ".join(filter(None, [record.patient.name, record.patient.email, day])))
     if record.patient.is_example:
         yield _text(_("An invented example, not a real person."), STRONG)
@@ -73,55 +72,53 @@ def _summary(record: Record, result: Result) -> Iterator[Flowable]:
         yield _text(_("This entry has been corrected. It no longer counts."), STRONG)
     if record.entered_by_name:
         yield _text(_("Entered by %(name)s") % {"name": record.entered_by_name})
-    yield _text(_("Risk band: %(band)s") % {"band": result.band_label or _("None")}, HEADING)
+    yield _text(_("Risk band: %(band)s") % {"band": check.band_label or _("None")}, HEADING)
     if record.message:
         yield _text(_(record.message))
-    if result.severe_blood_pressure:
+    if check.severe_blood_pressure:
         yield _text(
             _(
                 "Call emergency services now if you also have chest or back pain, trouble breathing or speaking, weakness, numbness or changed sight."
             ),
             STRONG,
         )
-    if step := result.next_step:
+    if step := check.next_step:
         yield _text(step.action, STRONG)
         yield _text(step.detail)
-    for line in result.why + result.also:
+    for line in check.why + check.also:
         yield _text(f"• {line}")
-    if result.applies:
+    if check.applies:
         yield _text(_("In the next ten years"), HEADING)
-        for number in result.numbers:
-            yield _text(f"{number.label}: {number.percent or _('No number')}", STRONG)
-            yield _text(
-                " ".join(([number.in_words, number.source] if number.percent else []) + number.remarks)
-            )
-    if result.heart_death.percent:
-        yield _text(f"{result.beside_peers} {result.interval}")
-        if result.heart_age:
-            yield _text(f"{_('Heart age')}: {result.heart_age}")
+        for risk in check.risks:
+            yield _text(f"{risk.label}: {risk.percent or _('No number')}", STRONG)
+            yield _text(" ".join(([risk.in_words, risk.source] if risk.percent else []) + risk.remarks))
+    if explanation := check.explanation:
+        yield _text(f"{explanation.beside_peers} {explanation.interval}")
+        if explanation.heart_age:
+            yield _text(f"{_('Heart age')}: {explanation.heart_age}")
 
 
-def _scores(result: Result) -> Iterator[Flowable]:
-    if not result.applies:
+def _scores(check: CheckPresenter) -> Iterator[Flowable]:
+    if not check.applies:
         return
     yield _text(_("Guideline scores"), HEADING)
     withheld = _("Withheld")
-    if prevent := result.prevent_table:
-        rows = [(row["label"], row["ten"] or withheld, row["thirty"] or withheld) for row in prevent["rows"]]
+    if prevent := check.prevent_table:
+        rows = [(row.label, row.ten or withheld, row.thirty or withheld) for row in prevent.rows]
         yield _table([(_("PREVENT (AHA 2023)"), _("10 years"), _("30 years")), *rows], 0.56, 0.12, 0.32)
-        yield _text(" ".join(prevent["remarks"]))
+        yield _text(" ".join(prevent.remarks))
     if others := [
         (f"{score.label}: {score.counts}", score.percent or withheld, " ".join(score.remarks))
-        for score in result.other_scores
+        for score in check.other_scores
     ]:
         yield _table([(_("Other scores"), _("10 years"), _("Notes")), *others], 0.56, 0.12, 0.32)
 
 
-def _answers(result: Result) -> Iterator[Flowable]:
+def _answers(check: CheckPresenter) -> Iterator[Flowable]:
     yield _text(_("Answers (anything not listed is unknown)"), HEADING)
     cells = [
-        (row["label"], row["value"] + (f" ({date_format(row['since'], 'j M Y')})" if row["since"] else ""))
-        for row in result.answer_rows
+        (row.label, row.value + (f" ({date_format(row.since, 'j M Y')})" if row.since else ""))
+        for row in check.answer_rows
     ]
     half = (len(cells) + 1) // 2
     rows = [(*left, *right) for left, right in zip_longest(cells[:half], cells[half:], fillvalue=("", ""))]

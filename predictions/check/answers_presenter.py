@@ -1,0 +1,52 @@
+"""A form's answers in words."""
+
+from dataclasses import dataclass
+from datetime import date
+
+from django.utils.translation import gettext as _
+
+from ml.inputs.fields import Choice
+from ml.risk.assessment import Derived
+from predictions.check import layout, numbers
+from predictions.check.answers import FormAnswers
+from predictions.check.questions_presenter import country_name
+from predictions.check.result import CheckInputs
+
+
+@dataclass(frozen=True)
+class AnswerRow:
+    label: str
+    value: str
+    since: date | None = None  # for a reading that is older than its check
+
+
+def answer_in_words(name: str, inputs: FormAnswers) -> str:
+    if name not in inputs.answers:
+        return _("Not known")
+    declared = inputs.catalogue[name]
+    if isinstance(declared, Choice):
+        chosen = str(inputs.answers[name])
+        return country_name(chosen) if name == "country" else _(declared.options[chosen])
+    value, unit = inputs.quantity(name), inputs.unit_of(declared)
+    if unit.part:
+        whole, part = divmod(round(unit.part.from_standard(value), 1), round(unit.scale / unit.part.scale))
+        return f"{whole:g} {_(unit.label)} {part:g} {_(unit.part.label)}"
+    return f"{round(unit.from_standard(value), 2):g} {_(unit.label)}"
+
+
+def row(name: str, inputs: FormAnswers, since: date | None = None) -> AnswerRow:
+    return AnswerRow(_(inputs.catalogue[name].label), answer_in_words(name, inputs), since)
+
+
+def old_readings(inputs: CheckInputs, day: date) -> list[AnswerRow]:
+    return [row(name, inputs, since) for name, since in inputs.dated_before(day).items()]
+
+
+def rows(inputs: CheckInputs, derived: Derived, day: date) -> list[AnswerRow]:
+    since = inputs.dated_before(day)
+    shown = [row(name, inputs, since.get(name)) for name in layout.ASKED if name in inputs.answers]
+    shown.append(AnswerRow(_("Body mass index (calculated)"), f"{derived.bmi:.1f} kg/m²"))
+    if derived.egfr and "egfr" not in inputs.answers:
+        egfr = f"{numbers.whole_egfr(derived.egfr)} mL/min/1.73 m²"
+        shown.append(AnswerRow(_("eGFR (CKD-EPI 2021)"), egfr, since.get("creatinine")))
+    return shown

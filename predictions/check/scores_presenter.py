@@ -1,0 +1,125 @@
+"""A check's risks in words: the two that lead its page, and the tables of guideline scores."""
+
+from dataclasses import dataclass, field
+
+from django.utils.text import get_text_list
+from django.utils.translation import gettext as _
+
+from ml import wording
+from ml.estimate import PersonEstimate
+from ml.risk.assessment import HEART_ATTACK_OR_STROKE, Assessment
+from ml.risk.explain import MEASUREMENTS
+from predictions.check import labels, numbers
+
+TEST_OF = {name: test for test, names in MEASUREMENTS.items() for name in names}
+
+
+@dataclass(frozen=True)
+class Risk:
+    label: str
+    value: float | None = None
+    remarks: list[str] = field(default_factory=list)  # why it is withheld, or how to read it
+    counts: str = ""
+    source: str = ""
+
+    @property
+    def percent(self) -> str:
+        return "" if self.value is None else numbers.percent(self.value)
+
+    @property
+    def people(self) -> int:
+        return numbers.out_of_100(self.value or 0)
+
+    @property
+    def in_words(self) -> str:
+        sentence = _("Of people with answers like yours, %(how_many)s %(counts)s")
+        return sentence % {"how_many": numbers.people_in_words(self.value or 0), "counts": self.counts}
+
+
+@dataclass(frozen=True)
+class PreventRow:
+    label: str
+    ten: str  # empty where withheld
+    thirty: str
+
+
+@dataclass(frozen=True)
+class PreventTable:
+    rows: list[PreventRow]
+    remarks: list[str]
+
+
+def remarks_on(estimate: PersonEstimate) -> list[str]:
+    return [wording.render(remark, _) for remark in estimate.remarks]
+
+
+def heart_attack_or_stroke(assessment: Assessment) -> Risk:
+    label, name = str(labels.HEART_ATTACK_OR_STROKE), assessment.headline
+    if not name:
+        return Risk(label, remarks=_why_no_guideline(assessment))
+    counts, source = map(str, labels.GUIDELINES[name])
+    if (score2 := assessment.scores.get("score2_10y")) and score2.needs:
+        offer = _("With %(needs)s, we could use your own region's guideline.")
+        source += " " + offer % {"needs": _listed(score2.needs)}
+    return _risk(assessment.scores[name], label, counts, source)
+
+
+def heart_death(assessment: Assessment) -> Risk:
+    label = str(labels.HEART_DEATH)
+    if assessment.heart_death is None:
+        return Risk(label)
+    counts = _("will die of heart disease in the next ten years.")
+    source = _("From our own model, which learnt from a large US health survey. It counts deaths only.")
+    return _risk(assessment.heart_death, label, counts, source)
+
+
+def prevent_table(assessment: Assessment) -> PreventTable | None:
+    if "prevent_cvd_10y" not in assessment.scores:
+        return None
+    rows = [
+        PreventRow(str(label), *(risk.percent for risk in _prevent(assessment, outcome)))
+        for outcome, label in labels.PREVENT_OUTCOMES.items()
+    ]
+    remarks = _prevent_remarks(assessment, "ascvd")  # all but heart failure share its limits
+    only_heart_failure = [
+        _("Heart failure: %(why)s") % {"why": why}
+        for why in _prevent_remarks(assessment, "heart_failure")
+        if why not in remarks
+    ]
+    return PreventTable(rows, remarks + only_heart_failure)
+
+
+def other_scores(assessment: Assessment) -> list[Risk]:
+    return [
+        _risk(assessment.scores[name], str(label), str(counts))
+        for name, (label, counts) in labels.OTHER_SCORES.items()
+        if name in assessment.scores
+    ]
+
+
+def _risk(estimate: PersonEstimate, label: str = "", counts: str = "", source: str = "") -> Risk:
+    return Risk(label, estimate.value, remarks_on(estimate), counts, source)
+
+
+def _prevent(assessment: Assessment, outcome: str) -> list[Risk]:
+    return [_risk(assessment.scores[f"prevent_{outcome}_{years}y"]) for years in (10, 30)]
+
+
+def _prevent_remarks(assessment: Assessment, outcome: str) -> list[str]:
+    ten, thirty = _prevent(assessment, outcome)
+    later = [_("30 years: %(why)s") % {"why": why} for why in thirty.remarks if why not in ten.remarks]
+    return ten.remarks + later
+
+
+def _why_no_guideline(assessment: Assessment) -> list[str]:
+    offered = [assessment.scores[name] for name in HEART_ATTACK_OR_STROKE if name in assessment.scores]
+    if not offered:
+        return [_("This site does not offer a score for this.")]
+    if needs := next((score.needs for score in offered if score.needs), None):
+        return [_("To give this number we need %(needs)s.") % {"needs": _listed(needs)}]
+    return [_("No guideline score fits you."), *remarks_on(offered[-1])]
+
+
+def _listed(needs: list[str]) -> str:
+    named = (labels.ANSWERS_NEEDED.get(name) or labels.TESTS[TEST_OF[name]] for name in needs)
+    return str(get_text_list(list(dict.fromkeys(map(str, named))), _("and")))
