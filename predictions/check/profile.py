@@ -4,9 +4,8 @@ from datetime import date
 from django.utils import timezone
 
 from accounts.models import User
+from predictions.check.kind import CHECK
 from predictions.models import Record
-
-FORM = "form"
 
 
 @dataclass(frozen=True)
@@ -18,15 +17,14 @@ class Profile:
     as_of: date
 
 
-def latest_form(patient: User) -> Record | None:
-    return Record.objects.history_of(patient).filter(kind=FORM).first()
+def latest_check(patient: User) -> Record | None:
+    return Record.objects.history_of(patient).filter(kind=CHECK.name).first()
 
 
 def profile_of(patient: User) -> Profile | None:
     """What the patient last told us about their body, if they have filled in a form."""
-    record = latest_form(patient)
+    record = latest_check(patient)
     if record is None:
         return None
-    answers = record.inputs["answers"]
-    as_of = timezone.localdate(record.occurred_at)
-    return Profile(answers["sex"], answers["age"], answers["height_cm"], answers["weight_kg"], as_of)
+    inputs, as_of = CHECK.inputs_of(record), timezone.localdate(record.occurred_at)
+    return Profile(inputs.sex, inputs.age, inputs.quantity("height_cm"), inputs.quantity("weight_kg"), as_of)

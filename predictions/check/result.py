@@ -1,4 +1,4 @@
-"""What a check stores, and what the API gives of it. Its result is `ml.risk.assessment.Assessment`."""
+"""What a check stores, and what the API gives of it. Its result is `Assessment`, from `ml`."""
 
 from datetime import date
 

@@ -1,5 +1,4 @@
 from http import HTTPStatus
-from typing import Any
 from uuid import UUID
 
 from django.contrib import messages
@@ -11,12 +10,14 @@ from django.views.decorators.http import require_http_methods, require_safe
 
 from accounts.access import log_access, patient_for, user_of
 from accounts.models import Action, User
-from predictions.check import imported, starting_point
+from predictions.check import imported, prefill
 from predictions.check.form import HealthForm
-from predictions.check.profile import FORM, latest_form
+from predictions.check.kind import CHECK
+from predictions.check.presenter import CheckPresenter
+from predictions.check.profile import latest_check
+from predictions.check.result import ImportedDraft
 from predictions.check.saving import save_check
 from predictions.models import Record
-from predictions.plan import trends
 from predictions.records.access import own_record, record_for
 from predictions.records.adding import TooManyEntries
 
@@ -26,11 +27,10 @@ def new_check(request: HttpRequest, patient_id: UUID | None = None) -> HttpRespo
     patient = patient_for(request, patient_id)
     if request.method == "POST":
         return _submit(request, patient, HealthForm(request.POST, earlier=_started_from(request, patient)))
-    initial: dict[str, Any] = starting_point.likely_units(request)
-    if earlier := latest_form(patient):
-        log_access(user_of(request), patient.pk, Action.OPENED_FORM, earlier.pk)
-        initial |= starting_point.carried_over(earlier)
-    return form_page(request, patient, HealthForm(initial=initial, earlier=earlier))
+    initial, last = prefill.likely_units(request), open_latest_check(request, patient)
+    if last:
+        initial |= prefill.carried_over(last.inputs, last.record.occurred_at)
+    return form_page(request, patient, HealthForm(initial=initial, earlier=last.record if last else None))
 
 
 @require_http_methods(["GET", "POST"])
@@ -40,58 +40,56 @@ def correct(request: HttpRequest, record_id: UUID) -> HttpResponse:
         return _submit(request, record.patient, HealthForm(request.POST, earlier=record, correcting=True))
     if record.corrected_by_id:
         return redirect("correct", record.corrected_by_id)
-    initial = starting_point.likely_units(request) | starting_point.as_entered(record)
+    initial = prefill.likely_units(request) | prefill.as_entered(CHECK.inputs_of(record))
     return form_page(request, record.patient, HealthForm(initial=initial, earlier=record, correcting=True))
 
 
 @require_safe
 def report(request: HttpRequest, record_id: UUID) -> HttpResponse:
-    from predictions.check.report import pdf  # ReportLab is large, and few requests need it
+    from predictions.check.pdf_report import pdf  # ReportLab is large, and few requests need it
 
     record = _a_check(record_for(request, record_id, Action.EXPORTED))
     if record.is_pending:
         return redirect(record)
     disposition = 'attachment; filename="heart-check.pdf"'
     return HttpResponse(
-        pdf(record), content_type="application/pdf", headers={"Content-Disposition": disposition}
+        pdf(CHECK.present(record)),
+        content_type="application/pdf",
+        headers={"Content-Disposition": disposition},
     )
 
 
-@require_safe
-def own_trends(request: HttpRequest) -> HttpResponse:
-    context = {
-        "charts": trends.charts(trends.latest_checks(user_of(request))),
-        "latest_checks": trends.LATEST_CHECKS,
-    }
-    return render(request, "predictions/trends.html", context)
-
-
-def imported_form(request: HttpRequest, patient: User, found: imported.Found) -> HttpResponse:
-    last = None
-    if check := latest_form(patient):
-        log_access(user_of(request), patient.pk, Action.OPENED_FORM, check.pk)
-        last = check.inputs | {"day": timezone.localdate(check.occurred_at).isoformat()}
+def imported_form(request: HttpRequest, patient: User, found: imported.ImportedValues) -> HttpResponse:
+    last = open_latest_check(request, patient)
     for note in imported.cautions(found, last):
         messages.warning(request, note)
-    draft = Record(patient=patient, inputs=imported.merged(found, last))
-    initial = starting_point.likely_units(request) | starting_point.as_entered(draft)
+    draft = imported.draft(found, last)
+    initial = prefill.likely_units(request) | prefill.as_entered(draft)
     return form_page(request, patient, HealthForm(initial=initial, earlier=draft))
 
 
+def open_latest_check(request: HttpRequest, patient: User) -> CheckPresenter | None:
+    """For a form to start from. That shows its answers, so it is logged."""
+    if not (record := latest_check(patient)):
+        return None
+    log_access(user_of(request), patient.pk, Action.OPENED_FORM, record.pk)
+    return CHECK.present(record)
+
+
 def _a_check(record: Record) -> Record:
-    if record.kind != FORM:
+    if record.kind != CHECK.name:
         raise Http404
     return record
 
 
-def _started_from(request: HttpRequest, patient: User) -> Record | None:
-    if imported := request.POST.get("imported"):
-        return starting_point.unseal(imported, patient)
+def _started_from(request: HttpRequest, patient: User) -> Record | ImportedDraft | None:
+    if sealed := request.POST.get("imported"):
+        return prefill.unseal(sealed, patient)
     try:
         earlier_id = UUID(request.POST.get("earlier", ""))
     except ValueError:
         return None
-    return Record.objects.filter(patient=patient, kind=FORM, pk=earlier_id).only("inputs").first()
+    return Record.objects.filter(patient=patient, kind=CHECK.name, pk=earlier_id).only("inputs").first()
 
 
 def _submit(request: HttpRequest, patient: User, form: HealthForm) -> HttpResponse:
@@ -117,5 +115,6 @@ def form_page(
     emergency: bool = False,
     status: int = HTTPStatus.OK,
 ) -> HttpResponse:
-    context = {"form": form, "patient": patient, "emergency": emergency}
+    sealed_draft = prefill.seal(form.draft, patient) if form.draft else ""
+    context = {"form": form, "patient": patient, "emergency": emergency, "sealed_draft": sealed_draft}
     return render(request, "predictions/check/form.html", context, status=status)

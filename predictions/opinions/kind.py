@@ -5,11 +5,13 @@ from django.http import HttpRequest
 
 from accounts.export import HeldFile, json_file
 from ml import model_folder
+from ml.risk.assessment import ExplainedEstimate
 from ml.tabular import opinions
-from predictions.check.kind import Check
+from predictions.check.kind import CHECK, Check
 from predictions.jobs import lifecycle
 from predictions.models import Record, SecondOpinions, State
-from predictions.opinions import wording
+from predictions.opinions.presenter import OpinionsPresenter, Panel
+from predictions.opinions.result import result_of
 
 EXPORTED = ("state", "finished_at", "result", "model_version", "model_checksum")
 
@@ -17,11 +19,11 @@ EXPORTED = ("state", "finished_at", "result", "model_version", "model_checksum")
 class CheckWithOpinions(Check):
     def ended(self, record: Record) -> None:
         super().ended(record)
-        if _is_wanted(record):
+        if _served_estimate(record):
             lifecycle.follow_with(SecondOpinions(record=record, queue=record.queue))
 
     def context(self, request: HttpRequest, record: Record) -> dict[str, Any]:
-        return super().context(request, record) | {"opinions": panel(request, record)}
+        return super().context(request, record) | {"opinions_panel": panel(request, record)}
 
     def files(self, record: Record) -> Iterator[HeldFile]:
         yield from super().files(record)
@@ -34,21 +36,17 @@ class CheckWithOpinions(Check):
             opinions.load()
 
 
-def panel(request: HttpRequest, record: Record) -> dict[str, Any] | None:
+def panel(request: HttpRequest, record: Record) -> Panel | None:
     """For a clinician only. It asks for any that are missing, as when their model was off at the time."""
-    if record.patient_id == request.user.pk or not _is_wanted(record):
+    if record.patient_id == request.user.pk or not (served := _served_estimate(record)):
         return None
     job = SecondOpinions.objects.filter(record=record).first() or _ask(record)
-    return {"job": job} | (wording.panel(job.result, record) if job.state == State.DONE else {})
+    return Panel(job, OpinionsPresenter(result_of(job), served.value) if job.state == State.DONE else None)
 
 
-def _is_wanted(record: Record) -> bool:
-    """Where our own model gives no number, the others do not apply either."""
-    return (
-        record.state == State.DONE
-        and record.result.get("heart_death", {}).get("value") is not None
-        and not model_folder.is_switched_off(opinions.NAME)
-    )
+def _served_estimate(record: Record) -> ExplainedEstimate | None:
+    """The one to give opinions on. Where our own model gives no number, the others do not apply either."""
+    return None if model_folder.is_switched_off(opinions.NAME) else CHECK.result_of(record).explained
 
 
 def _ask(record: Record) -> SecondOpinions:

@@ -9,6 +9,7 @@ from ml.inputs.catalogue import QUANTITIES
 from ml.tabular import fuzzy
 from ml.tabular.opinions import Premise, SecondOpinion, Validation, disagree_widely
 from predictions.check.numbers import percent
+from predictions.models import SecondOpinions
 
 CLEAR_RESEMBLANCE = 1.5  # times the group's usual share
 NO_AND_YES = {
@@ -96,6 +97,12 @@ class OpinionsPresenter:
             RuleRow(", ".join(map(_in_words, rule.premises)), _(fuzzy.STAGES[rule.then]), rule.strength)
             for rule in self.opinion.stage.rules
         ]
+
+
+@dataclass(frozen=True)
+class Panel:
+    job: SecondOpinions
+    opinions: OpinionsPresenter | None  # None until the job is done
 
 
 def _in_words(premise: Premise) -> str:

@@ -17,6 +17,6 @@ def second_opinions(request: HttpRequest, record_id: UUID) -> HttpResponse:
     shown = panel(request, record)
     if shown is None:
         raise Http404
-    if not shown["job"].is_pending:
+    if not shown.job.is_pending:
         log_access(user_of(request), record.patient_id, Action.OPENED_RESULT, record.pk)
-    return render(request, "predictions/opinions/panel.html", {"record": record, "opinions": shown})
+    return render(request, "predictions/opinions/panel.html", {"record": record, "panel": shown})

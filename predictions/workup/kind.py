@@ -1,58 +1,61 @@
 from typing import Any
 
 from django.http import HttpRequest
-from django.utils.translation import gettext, gettext_lazy
+from django.utils.translation import gettext_lazy
 
-from ml.refusal import Refusal
-from ml.tabular.risk_model import probability
 from ml.tabular.workup import model as coronary
-from ml.tabular.workup.inputs import as_rows
-from ml.wording import render
-from predictions.models import Queue, Record
-from predictions.records import kinds
-from predictions.records.untyped import Untyped
-from predictions.workup import wording
+from ml.tabular.workup.assessment import CoronaryAssessment, assess
+from predictions.models import Queue, Record, State
+from predictions.records.exported import Exported, Report
+from predictions.records.kinds import ComputedKind, Condition, Outcome
+from predictions.workup.presenter import WorkupPresenter, value_rows
+from predictions.workup.result import PublishedWorkup, WorkupInputs
 
 
-class Workup(kinds.ComputedKind[Untyped, Untyped]):
-    inputs_type = result_type = Untyped
+class Workup(ComputedKind[WorkupInputs, CoronaryAssessment]):
     name = "workup"
     label = gettext_lazy("Coronary work-up")
+    inputs_type = WorkupInputs
+    result_type = CoronaryAssessment
     queue = Queue.FORMS
     template = "predictions/workup/result.html"
     stylesheets = ("css/result.css",)
-    printed = ("probability", "likely_grade", "grade_shares")
-    conditions = (kinds.Condition.CORONARY,)
+    conditions = (Condition.CORONARY,)
 
-    def compute(self, record: Record) -> kinds.Outcome:
-        model, rows = coronary.load(), as_rows(record.inputs["answers"])
-        for who, why in model.exclusions(rows):
-            if who[0]:
-                raise Refusal(render(why))
-        log_odds = model.log_odds(rows)
-        result = {
-            "probability": float(probability(log_odds)[0]),
-            "likely_grade": int(model.severity.likely(log_odds)[0]),
-            "grade_shares": model.severity.shares(log_odds)[0].tolist(),
-            "odds_ratios": model.odds_ratios(rows[0]),
-            "validation": model.folder.card["validation"],
-        }
-        return kinds.Outcome(Untyped(**result), model.folder.version, model.folder.checksum)
-
-    def context(self, request: HttpRequest, record: Record) -> dict[str, Any]:
-        return {"values": wording.values(record.inputs), "workup": record.result and wording.result(record)}
-
-    def summary(self, record: Record) -> str:
-        text = gettext(
-            "Chance of significant coronary disease, if referred with suspected disease: %(chance)s."
+    def compute(self, record: Record) -> Outcome[CoronaryAssessment]:
+        model = coronary.load()
+        return Outcome(
+            assess(model, self.inputs_of(record).answers), model.folder.version, model.folder.checksum
         )
-        return text % {"chance": wording.chance(record.result["probability"])}
-
-    def evidence(self, record: Record) -> dict[kinds.Condition, str]:
-        return {kinds.Condition.CORONARY: self.summary(record)}
-
-    def exported(self, record: Record) -> Any:
-        return ()
 
     def warm_up(self) -> None:
         coronary.load()
+
+    def present(self, record: Record) -> WorkupPresenter:
+        return WorkupPresenter(self.inputs_of(record), self.result_of(record))
+
+    def context(self, request: HttpRequest, record: Record) -> dict[str, Any]:
+        return {
+            "values": value_rows(self.inputs_of(record)),
+            "workup": self.present(record) if record.state == State.DONE else None,
+        }
+
+    def summary(self, record: Record) -> str:
+        return self.present(record).summary
+
+    def evidence(self, record: Record) -> dict[Condition, str]:
+        return {Condition.CORONARY: self.summary(record)}
+
+    def answers(self, record: Record) -> dict[str, float | str]:
+        return self.inputs_of(record).answers
+
+    def published(self, record: Record) -> PublishedWorkup | None:
+        if record.state != State.DONE:
+            return None
+        return PublishedWorkup.model_validate(self.result_of(record), from_attributes=True)
+
+    def exported(self, record: Record) -> list[Exported]:
+        return [Report([self.summary(record)])] if record.state == State.DONE else []
+
+
+WORKUP = Workup()

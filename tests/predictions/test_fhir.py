@@ -5,10 +5,14 @@ import pytest
 from django.core.files.base import ContentFile
 from fhir.resources.R4B.bundle import Bundle
 
+from predictions.jobs import lifecycle
+from predictions.models import FhirImport
 from predictions.plan import trends
 from tests.imaging import scans
 from tests.pages import text_of
 from tests.people import MINIMAL
+
+pytestmark = pytest.mark.usefixtures("own_store")
 
 
 def resources(bundle, kind):
@@ -63,7 +67,9 @@ def as_bundle(contents):
 
 def send(client, content):
     file = ContentFile(as_bundle(content) if isinstance(content, list) else content, "record.json")
-    return client.post("/check/import/", {"file": file})
+    address = client.post("/check/import/", {"file": file}).url
+    lifecycle.run(FhirImport, address.split("/")[-2])
+    return client.get(address)
 
 
 def test_a_history_is_a_valid_bundle_whose_numbers_are_the_stored_ones(
@@ -118,7 +124,7 @@ def test_a_portals_bundle_fills_the_form_and_each_reading_keeps_its_date(client_
         "systolic_bp": 142,
         "diastolic_bp": 88,
     }
-    record = add_check(patient, MINIMAL, imported=form.sealed_import, **confirmed)
+    record = add_check(patient, MINIMAL, imported=response.context["sealed_draft"], **confirmed)
     assert [record.inputs["dated"][name] for name in ("total_cholesterol", "systolic_bp")] == [
         "2024-05-02",
         "2025-03-04",
@@ -136,10 +142,10 @@ def test_our_own_export_reads_back(client_of, patient, make_user, add_check):
     read = (
         send(client_of(make_user("elsewhere")), client_of(patient).get("/history/fhir/").content)
         .context["form"]
-        .earlier
+        .draft
     )
-    assert read.inputs["dated"] == record.inputs["dated"]
-    assert read.inputs["answers"].items() <= record.inputs["answers"].items()
+    assert {name: str(day) for name, day in read.dated.items()} == record.inputs["dated"]
+    assert read.answers.items() <= record.inputs["answers"].items()
 
 
 @pytest.mark.parametrize(
@@ -185,3 +191,9 @@ def test_two_blood_pressures_are_never_spliced(client_of, patient):
 def test_a_name_that_no_database_can_hold_is_still_shown(client_of, patient, odd):
     person = {"resourceType": "Patient", "gender": "male", "name": [{"text": f"Al{odd}ex"}]}
     assert "The file is about Al\ufffdex." in text_of(send(client_of(patient), [person]))
+
+
+def test_a_draft_that_was_filled_in_for_someone_else_is_refused(client_of, patient, make_user):
+    sealed = send(client_of(make_user("elsewhere")), PORTAL).context["sealed_draft"]
+    assert client_of(patient).post("/check/", MINIMAL | {"imported": sealed}).status_code == 400
+    assert not patient.records.exists()

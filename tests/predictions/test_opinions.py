@@ -9,6 +9,7 @@ from ml.tabular import opinions
 from predictions.jobs import lifecycle
 from predictions.models import Record, SecondOpinions
 from predictions.models.job import SILENCE
+from predictions.opinions.job import SecondOpinionsJob
 from tests.pages import text_of
 from tests.people import MINIMAL
 
@@ -25,7 +26,7 @@ def test_they_follow_the_result_and_outlive_a_worker_that_dies_in_between(add_ch
     record = add_check(patient, run=False)
     assert not SecondOpinions.objects.exists()
     with monkeypatch.context() as patch, pytest.raises(SystemExit):
-        patch.setattr(SecondOpinions, "compute", lambda job: sys.exit())
+        patch.setattr(SecondOpinionsJob, "compute", lambda self, job: sys.exit())
         lifecycle.run(Record, record.pk)
     saved, job = Record.objects.values().get(), SecondOpinions.objects.get()
     assert (saved["state"], job.state) == ("done", "running")

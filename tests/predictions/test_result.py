@@ -10,6 +10,7 @@ from pypdf import PdfReader
 
 from predictions.check import advice, numbers
 from predictions.check.guidance import Guidance
+from predictions.check.result import CheckInputs
 from predictions.jobs import lifecycle
 from predictions.models import Record, State
 from predictions.plan import trends
@@ -143,7 +144,7 @@ def test_every_step_says_how_soon():
 
 
 def guidance_for(answers):
-    return Guidance(Record(inputs={"answers": answers}, result=assess(answers), state=State.DONE))
+    return Guidance(Record(state=State.DONE), CheckInputs.model_construct(answers=answers), assess(answers))
 
 
 @given(

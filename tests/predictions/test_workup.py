@@ -10,6 +10,7 @@ from ml.tabular.workup import model as coronary
 from ml.tabular.workup.inputs import INPUTS, as_rows
 from predictions.jobs import lifecycle
 from predictions.models import Record
+from predictions.workup.kind import WORKUP
 from tests.pages import text_of
 
 VALUES = dict(
@@ -100,6 +101,18 @@ def test_nobody_like_the_patient_in_the_data_means_no_number(add_workup, client_
     page = text_of(client_of(clinician).get(record.get_absolute_url()))
     assert "Age is outside the range that the model has seen: 28 to 77 years." in page
     assert "88 years" in page
+
+
+def test_only_a_workup_with_a_result_gives_one_to_other_systems(add_workup, client_of, patient):
+    done, refused = add_workup(), add_workup(VALUES | {"age": 88})
+    assert WORKUP.published(done).model_dump() == {
+        name: done.result[name] for name in ("probability", "likely_grade", "grade_shares")
+    }
+    assert WORKUP.published(refused) is None
+    _patient, report = (
+        entry["resource"] for entry in client_of(patient).get("/history/fhir/").json()["entry"]
+    )
+    assert report["conclusion"].endswith("if referred with suspected disease: over 95%.")
 
 
 def test_a_file_in_ucis_codes_gets_the_forms_number(predict):

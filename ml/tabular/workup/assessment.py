@@ -42,13 +42,10 @@ class Validation(Stored):
     grade_among_diseased: GradeAgreement
 
 
-class CoronaryEstimate(Stored):
+class CoronaryAssessment(Stored):
     probability: float
     likely_grade: int  # from 1 to 4, if there is disease
     grade_shares: list[float]
-
-
-class CoronaryAssessment(CoronaryEstimate):
     odds_ratios: dict[str, float]  # by input, for those that are known
     validation: Validation  # as on the model's card at the time
 

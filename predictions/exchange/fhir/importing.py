@@ -12,12 +12,12 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from ml import wording
-from ml.inputs.catalogue import CHOICES, INPUTS
-from ml.inputs.fields import Invalid, Quantity
+from ml.inputs.catalogue import CHOICES, INPUTS, QUANTITIES
+from ml.inputs.fields import Input, Invalid, Quantity
 from ml.refusal import Refusal
+from predictions.check.answers import EnteredQuantity
 from predictions.check.codes import PRESSURES, SMOKING
-from predictions.check.fields import Typed
-from predictions.check.imported import Found
+from predictions.check.imported import ImportedValues
 from predictions.check.layout import ASKED
 from predictions.records.exported import LOINC
 
@@ -28,7 +28,7 @@ SMOKING_BY_CODE = {code: status for status, codes in SMOKING.items() for code in
 Resource = dict[str, Any]
 
 
-def read_bundle(file: IO[bytes]) -> Found:
+def read_bundle(file: IO[bytes]) -> ImportedValues:
     try:
         document = json.load(file)
         if document["resourceType"] != "Bundle":
@@ -43,7 +43,7 @@ def read_bundle(file: IO[bytes]) -> Found:
     return found
 
 
-def _read(resources: list[Resource]) -> Found:
+def _read(resources: list[Resource]) -> ImportedValues:
     people = {each.get("id"): each for each in resources if each["resourceType"] == "Patient"}
     observations = [
         each
@@ -53,34 +53,44 @@ def _read(resources: list[Resource]) -> Found:
     references = (each.get("subject", {}).get("reference") for each in observations)
     if len(people) > 1 or len({re.split("[/:]", reference)[-1] for reference in references if reference}) > 1:
         raise Refusal(_("This file is about more than one person. Export only your own record."))
-    found = Found()
-    for person in people.values():
-        _take_person(found, person)
+    person = next(iter(people.values()), {})
+    answers: dict[str, float | str] = {}
+    if person.get("gender") in CHOICES["sex"].options:
+        answers["sex"] = person["gender"]
+    typed, days, notes = {}, {}, list[str]()
+    for name, (when, part) in _latest_parts(observations, notes).items():
+        try:
+            if name in QUANTITIES:
+                answers[name], typed[name] = _quantity(QUANTITIES[name], part)
+            else:
+                answers[name] = _smoking_status(part)
+            days[name] = min(when.date(), timezone.localdate())
+        except Invalid as invalid:
+            notes.append(_("Left out: %(why)s") % {"why": wording.render(invalid.problem, _)})
+    born = _moment(person.get("birthDate"))
+    return ImportedValues(
+        answers=answers,
+        typed=typed,
+        days=days,
+        name=_name_of(person),
+        born=born.date() if born else None,
+        notes=notes,
+    )
+
+
+def _name_of(person: Resource) -> str:
+    name: Resource = next(iter(person.get("name", ())), {})
+    return wording.excerpt(name.get("text") or " ".join([*name.get("given", ()), name.get("family", "")]))
+
+
+def _latest_parts(observations: list[Resource], notes: list[str]) -> dict[str, tuple[datetime, Resource]]:
     latest = {
         name: (when, part)
-        for when, name, part in sorted(_coded_parts(observations, found.notes), key=lambda each: each[0])
+        for when, name, part in sorted(_coded_parts(observations, notes), key=lambda each: each[0])
     }
     # Half of one blood pressure and half of another is neither.
     measured = max((latest[name][0] for name in PRESSURES if name in latest), default=None)
-    latest = {name: each for name, each in latest.items() if name not in PRESSURES or each[0] == measured}
-    for name, (when, part) in latest.items():
-        try:
-            _take(found, name, part)
-            found.days[name] = min(when.date(), timezone.localdate())
-        except Invalid as invalid:
-            found.notes.append(_("Left out: %(why)s") % {"why": wording.render(invalid.problem, _)})
-    return found
-
-
-def _take_person(found: Found, person: Resource) -> None:
-    name: Resource = next(iter(person.get("name", ())), {})
-    found.name = wording.excerpt(
-        name.get("text") or " ".join([*name.get("given", ()), name.get("family", "")])
-    )
-    if person.get("gender") in CHOICES["sex"].options:
-        found.answers["sex"] = person["gender"]
-    if born := _moment(person.get("birthDate")):
-        found.born = born.date()
+    return {name: each for name, each in latest.items() if name not in PRESSURES or each[0] == measured}
 
 
 def _moment(stated: object) -> datetime | None:
@@ -120,20 +130,14 @@ def _coded_parts(observations: list[Resource], notes: list[str]) -> Iterator[tup
                 notes.append(note)
 
 
-def _take(found: Found, name: str, part: Resource) -> None:
-    declared = INPUTS[name]
-    unusable = Invalid(
-        wording.message(
-            wording.gettext_noop("%(label)s is not given as a plain value in a unit that we know."),
-            label=declared.label,
-        )
-    )
-    if not isinstance(declared, Quantity):
-        codes = (coding.get("code") for coding in part.get("valueCodeableConcept", {}).get("coding", ()))
-        if not (status := next((SMOKING_BY_CODE[code] for code in codes if code in SMOKING_BY_CODE), None)):
-            raise unusable
-        found.answers[name] = status
-        return
+def _smoking_status(part: Resource) -> str:
+    for coding in part.get("valueCodeableConcept", {}).get("coding", ()):
+        if status := SMOKING_BY_CODE.get(coding.get("code")):
+            return status
+    raise _unusable(CHOICES["smoking"])
+
+
+def _quantity(declared: Quantity, part: Resource) -> tuple[float, EnteredQuantity]:
     quantity = part.get("valueQuantity", {})
     names = (
         spelt
@@ -145,6 +149,11 @@ def _take(found: Found, name: str, part: Resource) -> None:
     if (
         unit is None or "comparator" in quantity or not isinstance(quantity.get("value"), int | float)
     ):  # "over 60" is not 60
-        raise unusable
-    typed = Typed(f"{round(quantity['value'], 2):g}", unit.label)
-    found.answers[name], found.typed[name] = declared.read(typed.text, unit), typed
+        raise _unusable(declared)
+    entered = EnteredQuantity(f"{round(quantity['value'], 2):g}", unit.label)
+    return declared.read(entered.text, unit), entered
+
+
+def _unusable(declared: Input) -> Invalid:
+    text = wording.gettext_noop("%(label)s is not given as a plain value in a unit that we know.")
+    return Invalid(wording.message(text, label=declared.label))

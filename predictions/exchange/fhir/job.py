@@ -4,10 +4,10 @@ from datetime import timedelta
 from typing import IO
 
 from django.utils import timezone
-from pydantic import TypeAdapter
 
 from accounts.models import User
-from predictions.check.imported import Found
+from ml.stored import as_json
+from predictions.check.imported import ImportedValues
 from predictions.exchange.fhir.importing import read_bundle
 from predictions.files import file_store
 from predictions.jobs import lifecycle
@@ -15,20 +15,19 @@ from predictions.jobs.registry import JobType
 from predictions.models import FhirImport, Queue
 
 KEPT = timedelta(hours=1)
-STORED_FOUND = TypeAdapter(Found)
 
 file_store.held_by(FhirImport, "source")
 
 
-class FhirImportJob(JobType[FhirImport, Found]):
+class FhirImportJob(JobType[FhirImport, ImportedValues]):
     model = FhirImport
 
-    def compute(self, job: FhirImport) -> Found:
+    def compute(self, job: FhirImport) -> ImportedValues:
         with file_store.read(job.source) as file:
             return read_bundle(file)
 
-    def store(self, job: FhirImport, product: Found) -> None:
-        FhirImport.objects.filter(pk=job.pk).update(found=STORED_FOUND.dump_python(product, mode="json"))
+    def store(self, job: FhirImport, product: ImportedValues) -> None:
+        FhirImport.objects.filter(pk=job.pk).update(found=as_json(product, ImportedValues))
 
     def ended(self, job: FhirImport) -> None:
         FhirImport.objects.filter(pk=job.pk).update(source="")
@@ -47,5 +46,5 @@ def start_import(patient: User, sender: User, file: IO[bytes]) -> FhirImport:
     return job
 
 
-def found_in(job: FhirImport) -> Found:
-    return STORED_FOUND.validate_python(job.found)
+def found_in(job: FhirImport) -> ImportedValues:
+    return ImportedValues.model_validate(job.found)

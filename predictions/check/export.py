@@ -1,0 +1,83 @@
+"""What a check tells other health systems. A number that its page withholds is not in it."""
+
+from collections.abc import Iterator
+from datetime import date
+
+from ml.inputs.catalogue import CHOICES, LABS, QUANTITIES
+from predictions.check import labels
+from predictions.check.codes import BLOOD_PRESSURE_PANEL, PRESSURES, SMOKING
+from predictions.check.presenter import CheckPresenter
+from predictions.check.result import CheckInputs
+from predictions.check.scores_presenter import remarks_on
+from predictions.records.exported import (
+    SNOMED,
+    Amount,
+    Category,
+    Component,
+    Concept,
+    Observation,
+    Prediction,
+    RiskAssessment,
+)
+
+# Each score's method, what it counts, and over how many years.
+SCORES = {
+    f"prevent_{outcome}_{years}y": ("PREVENT", counts, years)
+    for outcome, counts in labels.PREVENT_OUTCOMES.items()
+    for years in (10, 30)
+} | {name: (method, counts, 10) for name, (method, counts) in labels.OTHER_SCORES.items()}
+
+
+def risk_assessment(check: CheckPresenter) -> RiskAssessment:
+    return RiskAssessment(
+        method=f"CardioWeb heart check. Band: {check.band_label or 'none'}.",
+        basis=list(_observations(check.inputs, check.day)),
+        predictions=list(_predictions(check)),
+        next_step=check.next_step.in_full if check.next_step else "",
+        notes=[*check.why, *check.also, check.record.message],
+    )
+
+
+def _observations(inputs: CheckInputs, checked_on: date) -> Iterator[Observation]:
+    dated = {"height_cm": checked_on} | inputs.dated
+    for day in sorted({dated[name] for name in PRESSURES if name in dated}):
+        components = tuple(
+            Component(_concept(name), _amount(name, inputs) if dated.get(name) == day else None)
+            for name in PRESSURES
+        )
+        panel = Concept("Blood pressure", BLOOD_PRESSURE_PANEL)
+        yield Observation(Category.VITAL_SIGNS, day, panel, components=components)
+    for name, day in dated.items():
+        if name not in PRESSURES:
+            category = Category.LABORATORY if name in LABS else Category.VITAL_SIGNS
+            yield Observation(category, day, _concept(name), _amount(name, inputs))
+    yield Observation(
+        Category.SOCIAL_HISTORY,
+        checked_on,
+        Concept("Smoking status", CHOICES["smoking"].loinc[0]),
+        Concept(inputs.smoking, SMOKING[inputs.smoking][0], SNOMED),
+    )
+
+
+def _concept(name: str) -> Concept:
+    return Concept(QUANTITIES[name].label, QUANTITIES[name].loinc[0])
+
+
+def _amount(name: str, inputs: CheckInputs) -> Amount:
+    return Amount(inputs.quantity(name), QUANTITIES[name].units[0].code)
+
+
+def _predictions(check: CheckPresenter) -> Iterator[Prediction]:
+    estimates = [
+        (check.assessment.heart_death, check.record.model_version, labels.HEART_DEATH, 10),
+        *((score, *SCORES[name]) for name, score in check.assessment.scores.items()),
+    ]
+    for estimate, method, counts, years in estimates:
+        if estimate and estimate.value is not None:
+            yield Prediction(
+                outcome=f"{counts} within {years} years",
+                risk=estimate.value,
+                from_age=check.inputs.age,
+                years=years,
+                rationale=" ".join([f"{method}: {100 * estimate.value:.2f}%.", *remarks_on(estimate)]),
+            )
