@@ -44,7 +44,9 @@ class Assessment(Stored):
     derived: Derived
     what_if: WhatIf | None  # None for a child or in pregnancy
     # None until a worker has asked the model.
-    heart_death: ExplainedEstimate | PersonEstimate | None = Field(None, exclude_if=lambda own: own is None)
+    heart_death: ExplainedEstimate | PersonEstimate | None = Field(
+        default=None, exclude_if=lambda own: own is None
+    )
 
     @property
     def band(self) -> Band | None:

@@ -59,7 +59,7 @@ class Validation(Stored):
     recall: Figure
     confusion: list[list[int]]
     observed_over_expected: float
-    change_without_labs: float | None = Field(None, exclude_if=lambda change: change is None)
+    change_without_labs: float | None = Field(default=None, exclude_if=lambda change: change is None)
 
 
 class SecondOpinion(Stored):

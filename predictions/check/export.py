@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from datetime import date
+from typing import TYPE_CHECKING, NamedTuple
 
 from ml.inputs.catalogue import CHOICES, LABS, QUANTITIES
 from predictions.check import labels
@@ -20,12 +21,21 @@ from predictions.records.exported import (
     RiskAssessment,
 )
 
-# Each score's method, what it counts, and over how many years.
+if TYPE_CHECKING:
+    from django_stubs_ext import StrOrPromise
+
+
+class Method(NamedTuple):
+    name: "StrOrPromise"
+    counts: "StrOrPromise"
+    years: int = 10
+
+
 SCORES = {
-    f"prevent_{outcome}_{years}y": ("PREVENT", counts, years)
+    f"prevent_{outcome}_{years}y": Method("PREVENT", counts, years)
     for outcome, counts in labels.PREVENT_OUTCOMES.items()
     for years in (10, 30)
-} | {name: (method, counts, 10) for name, (method, counts) in labels.OTHER_SCORES.items()}
+} | {name: Method(label, counts) for name, (label, counts) in labels.OTHER_SCORES.items()}
 
 
 def risk_assessment(check: CheckPresenter) -> RiskAssessment:
@@ -68,16 +78,14 @@ def _amount(name: str, inputs: CheckInputs) -> Amount:
 
 
 def _predictions(check: CheckPresenter) -> Iterator[Prediction]:
-    estimates = [
-        (check.assessment.heart_death, check.record.model_version, labels.HEART_DEATH, 10),
-        *((score, *SCORES[name]) for name, score in check.assessment.scores.items()),
-    ]
-    for estimate, method, counts, years in estimates:
+    estimates = [(check.assessment.heart_death, Method(check.record.model_version, labels.HEART_DEATH))]
+    estimates += [(score, SCORES[name]) for name, score in check.assessment.scores.items()]
+    for estimate, method in estimates:
         if estimate and estimate.value is not None:
             yield Prediction(
-                outcome=f"{counts} within {years} years",
+                outcome=f"{method.counts} within {method.years} years",
                 risk=estimate.value,
                 from_age=check.inputs.age,
-                years=years,
-                rationale=" ".join([f"{method}: {100 * estimate.value:.2f}%.", *remarks_on(estimate)]),
+                years=method.years,
+                rationale=" ".join([f"{method.name}: {100 * estimate.value:.2f}%.", *remarks_on(estimate)]),
             )
