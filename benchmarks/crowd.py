@@ -24,9 +24,10 @@ from predictions.check.saving import save_check
 from predictions.jobs import lifecycle
 from predictions.models import Job, Record, Review, SecondOpinions, State, Verdict, priorities
 from predictions.models.job import PENDING
-from predictions.records.adding import add_record
+from predictions.records.adding import add_record, new_record
 from predictions.records.reviews import add_review
 from predictions.workup.form import WorkupForm
+from predictions.workup.kind import Workup
 
 SHARES_OF_KINDS = {"form": 80, "ecg": 8, "workup": 6, "cine_mri": 3, "calcium_ct": 3}
 REVIEWED_SHARE = 0.9
@@ -48,7 +49,7 @@ class Crowd:
         _work(Upload)
         workup = WorkupForm({name: str(value) for name, value in WORKUP.items()})
         workup.full_clean()
-        add_record(self.patient, self.clinician, "workup", inputs=workup.inputs())
+        add_record(new_record(self.patient, Workup(), workup.inputs()), self.clinician)
         for _ in range(checks):
             answers = {name: str(value) for name, value in invent(chance).items()}
             form = HealthForm(answers, earlier=None)

@@ -15,9 +15,9 @@ class PredictionsConfig(AppConfig):
         from predictions.records.download import history_files
         from predictions.records.job import RecordJob
         from predictions.spreadsheets.job import SpreadsheetJob, spreadsheet_files
-        from predictions.workup.kind import Workup
+        from predictions.workup.kind import WORKUP
 
-        kinds.register(CheckWithOpinions(), Workup())
+        kinds.register(CheckWithOpinions(), WORKUP)
         registry.register(RecordJob(), SecondOpinionsJob(), SpreadsheetJob(), FhirImportJob())
         export.sources.extend([history_files, spreadsheet_files])
         erasure.watch_deletions()

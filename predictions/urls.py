@@ -8,7 +8,7 @@ from predictions.records import views as records
 urlpatterns = [
     path("", home.home, name="home"),
     path("history/", home.history, name="history"),
-    path("trends/", check.own_trends, name="trends"),
+    path("trends/", home.own_trends, name="trends"),
     path("check/", check.new_check, name="check"),
     path("records/<uuid:record_id>/", records.detail, name="record"),
     path("records/<uuid:record_id>/status/", records.status, name="record_status"),

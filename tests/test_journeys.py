@@ -228,6 +228,7 @@ def test_a_clinic_scores_a_file_imports_a_bundle_and_reads_the_api_docs(page, si
         "[name=file]", {"name": "record.json", "mimeType": "application/json", "buffer": as_bundle(PORTAL)}
     )
     press(page, "Read the file")
+    expect(page.get_by_text("latest values from your file")).to_be_visible()
     assert_accessible(page)
     choose(page, diabetes="no")
     press(page, "See my result")

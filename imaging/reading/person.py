@@ -9,8 +9,8 @@ from django.utils.translation import gettext_lazy as _
 
 from imaging.reading.result import Doubts, PersonDetails, Sex
 from ml.readers.exams import ADULT_YEARS, Subject
-from predictions.check.dating import DAYS_A_YEAR
 from predictions.check.profile import Profile
+from predictions.check.result import DAYS_A_YEAR
 
 AGE_SLACK_YEARS = 2  # both ages are in whole years, and one may have been rounded up
 UNDATED_YEARS = 10  # how old a scan with no date may be before we ask

@@ -80,9 +80,10 @@ class Quantity(Input):
                 for other in self.units
                 if not other.part
             ):
-                problem["text"] = gettext_noop(
+                text = gettext_noop(
                     "%(label)s must be between %(low)s and %(high)s %(unit)s. Check the unit."
                 )
+                problem = problem.model_copy(update={"text": text})
             raise Invalid(problem)
         if self.whole and not possible[0].is_integer():
             raise Invalid(message(gettext_noop("%(label)s must be a whole number."), label=self.label))

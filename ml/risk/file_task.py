@@ -109,5 +109,5 @@ def _remarks_on(estimate: Estimate) -> list[str]:
     _, examples, kinds = np.unique(
         masks @ 2 ** np.arange(masks.shape[1]), return_index=True, return_inverse=True
     )
-    worded = [" ".join(map(render, estimate.for_person(row)["remarks"])) for row in examples.tolist()]
+    worded = [" ".join(map(render, estimate.for_person(row).remarks)) for row in examples.tolist()]
     return [worded[kind] for kind in kinds.tolist()]

@@ -8,7 +8,6 @@ from django.views.decorators.http import require_safe
 
 from accounts.access import clinician_of, log_access, patient_for, user_of
 from accounts.models import Action
-from predictions.check.result import Result
 from predictions.desk import work_list
 from predictions.plan import conditions, trends
 from predictions.records import timeline
@@ -33,7 +32,7 @@ def patient(request: HttpRequest, patient_id: UUID) -> HttpResponse:
     page = timeline.page_of(shown, request.GET.get("page"), TIMELINE_ROWS)
     context = {
         "patient": shown,
-        "result": checks and Result(checks[-1]),
+        "result": checks[-1] if checks else None,
         "conditions": conditions.latest_evidence(shown),
         "charts": trends.charts(checks),
         "page": page,

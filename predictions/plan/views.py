@@ -5,9 +5,10 @@ from django.views.decorators.http import require_safe
 
 from accounts.access import user_of
 from accounts.models import Invitation
-from predictions.check.profile import latest_form
-from predictions.check.result import Result
+from predictions.check.kind import CHECK
+from predictions.check.profile import latest_check
 from predictions.models import Record
+from predictions.plan import trends
 from predictions.records import timeline
 
 RECENT = 5
@@ -19,10 +20,10 @@ def home(request: HttpRequest) -> HttpResponse:
     if not request.user.is_authenticated:
         return render(request, "landing.html")
     user = user_of(request)
-    check = latest_form(user)
+    check = latest_check(user)
     context = {
         "rows": timeline.rows(Record.objects.history_of(user).listed()[:RECENT]),
-        "result": check and Result(check),
+        "result": CHECK.present(check) if check else None,
         "invitations": Invitation.objects.open_to(user),
     }
     return render(request, "predictions/home.html", context)
@@ -32,3 +33,12 @@ def home(request: HttpRequest) -> HttpResponse:
 def history(request: HttpRequest) -> HttpResponse:
     page = timeline.page_of(user_of(request), request.GET.get("page"))
     return render(request, "predictions/history.html", {"page": page, "rows": timeline.rows(page)})
+
+
+@require_safe
+def own_trends(request: HttpRequest) -> HttpResponse:
+    context = {
+        "charts": trends.charts(trends.latest_checks(user_of(request))),
+        "latest_checks": trends.LATEST_CHECKS,
+    }
+    return render(request, "predictions/trends.html", context)

@@ -7,11 +7,14 @@ from django.urls import reverse
 from django.utils import timezone
 
 from imaging.models import Upload
+from predictions.check.form import HealthForm
+from predictions.check.saving import save_check
 from predictions.jobs import lifecycle
 from predictions.models import Record, State
 from tests.ml.mri.phantom import beating_heart
 from tests.ml.readers.chest import calcified, series
 from tests.ml.readers.synthetic import stack, zipped
+from tests.people import MINIMAL
 
 heart = cache(lambda **options: beating_heart(phases=8, **options))
 
@@ -72,10 +75,6 @@ def whole_study(record):
 
 def give_form(patient, *, when=None, **answers):
     answers = {"sex": "female", "age": 60, "height_cm": 165, "weight_kg": 70} | answers
-    Record.objects.create(
-        patient=patient,
-        kind="form",
-        state=State.DONE,
-        inputs={"answers": answers},
-        occurred_at=when or timezone.now(),
-    )
+    form = HealthForm({name: str(value) for name, value in (MINIMAL | answers).items()}, earlier=None)
+    assert form.is_valid(), form.errors
+    lifecycle.run(Record, save_check(form, patient, patient, when or timezone.now()))

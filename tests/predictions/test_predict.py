@@ -51,10 +51,10 @@ def test_a_file_gets_the_same_numbers_as_the_form(predict):
         "problem",
     ]
     assert ",".join(list(row.values())[:15]) == ROW
-    assert float(row["heart_death_10y"]) == pytest.approx(expected["heart_death"]["value"], abs=1e-9)
+    assert float(row["heart_death_10y"]) == pytest.approx(expected.heart_death.value, abs=1e-9)
     for name in ("prevent_cvd_10y", "score2_10y", "framingham_10y"):
-        assert float(row[name]) == pytest.approx(expected["scores"][name]["value"], abs=1e-12)
-    assert (int(row["heart_age"]), row["band"]) == (expected["heart_death"]["heart_age"], "borderline")
+        assert float(row[name]) == pytest.approx(expected.scores[name].value, abs=1e-12)
+    assert (int(row["heart_age"]), row["band"]) == (expected.heart_death.heart_age, "borderline")
     assert (row["pce_10y"], row["problem"]) == ("", "pce_10y: It needs: Ethnic group.")
 
 

@@ -16,11 +16,11 @@ ALL = ("prevent_ascvd_10y", "prevent_heart_failure_10y", "pce_10y", "score2_10y"
 
 
 def percent(name, decimals=1, **changes):
-    return round(100 * guideline(name, **changes)["value"], decimals)
+    return round(100 * guideline(name, **changes).value, decimals)
 
 
 def remarks(name, **changes):
-    return " ".join(map(render, guideline(name, **changes)["remarks"]))
+    return " ".join(map(render, guideline(name, **changes).remarks))
 
 
 @pytest.mark.parametrize(
@@ -43,11 +43,11 @@ def test_a_score_is_given_inside_its_range_and_withheld_with_the_reason_outside(
     name, input_name, inside, outside
 ):
     for value in inside:
-        assert 0 < guideline(name, **EUROPEAN, **{input_name: value})["value"] < 1
+        assert 0 < guideline(name, **EUROPEAN, **{input_name: value}).value < 1
     for value in outside:
         withheld = guideline(name, **EUROPEAN, **{input_name: value})
-        assert withheld["value"] is None
-        assert withheld["remarks"]
+        assert withheld.value is None
+        assert withheld.remarks
 
 
 @pytest.mark.parametrize("name", ALL)
@@ -62,12 +62,12 @@ def test_a_score_is_given_inside_its_range_and_withheld_with_the_reason_outside(
     ],
 )
 def test_no_score_is_given_outside_its_population(name, change, reason):
-    assert guideline(name, **EUROPEAN, **change)["value"] is None
+    assert guideline(name, **EUROPEAN, **change).value is None
     assert reason in remarks(name, **EUROPEAN, **change)
 
 
 def test_an_unknown_medicine_is_not_taken_as_no():
-    assert guideline("prevent_ascvd_10y", statin=None)["needs"] == ["statin"]
+    assert guideline("prevent_ascvd_10y", statin=None).needs == ["statin"]
     assert guideline("prevent_ascvd_10y", statin=None, cholesterol_medication="no") == guideline(
         "prevent_ascvd_10y"
     )
@@ -79,7 +79,7 @@ def test_heart_failure_needs_no_cholesterol():
 
 
 def test_an_optional_input_out_of_range_is_left_out_and_said_so():
-    assert guideline("prevent_cvd_10y", hba1c=16)["value"] == guideline("prevent_cvd_10y")["value"]
+    assert guideline("prevent_cvd_10y", hba1c=16).value == guideline("prevent_cvd_10y").value
     assert "HbA1c was left out" in remarks("prevent_cvd_10y", hba1c=16)
 
 
@@ -97,14 +97,14 @@ def test_a_bare_blank_is_never_returned():
 @pytest.mark.parametrize("body", [{"bmi": 42}, {"height_cm": None}])
 def test_bmi_withholds_only_heart_failure(body):
     assert (percent("prevent_ascvd_10y", 2, **body), percent("prevent_cvd_10y", 2, **body)) == (3.34, 4.97)
-    assert guideline("prevent_heart_failure_10y", **body)["value"] is None
+    assert guideline("prevent_heart_failure_10y", **body).value is None
 
 
 def test_an_implausible_pce_is_shown_with_a_caution_and_the_blood_pressure_warning():
     given = {"race_ethnicity": "black", "age": 43, "total_cholesterol": 148, "hdl": 20, "systolic_bp": 190}
     assert (percent("pce_10y", **given), percent("pce_10y", sex="female", **given)) == (8.9, 30.6)
     assert "caution" in remarks("pce_10y", sex="female", **given)
-    assert "severe_blood_pressure" in assess(sex="female", **given)["reasons"]
+    assert "severe_blood_pressure" in assess(sex="female", **given).reasons
 
 
 def test_framingham_is_not_capped():
@@ -139,7 +139,7 @@ def test_diabetes_takes_score2_diabetes_or_says_why_not():
         "total_cholesterol": mmol(5.5),
         "hdl": mmol(1.3),
     }
-    assert guideline("score2_10y", **given)["needs"] == ["age_at_diabetes_diagnosis", "hba1c"]
+    assert guideline("score2_10y", **given).needs == ["age_at_diabetes_diagnosis", "hba1c"]
     given |= {"age_at_diabetes_diagnosis": 60, "hba1c": units.HBA1C_MMOL.to_standard(50)}
     assert percent("score2_10y", **given) == 8.4
     assert "type 1" in remarks("score2_10y", diabetes_type_1="yes", **given)
@@ -147,7 +147,7 @@ def test_diabetes_takes_score2_diabetes_or_says_why_not():
 
 def test_total_less_hdl_is_never_passed_off_as_ldl():
     result = assess(total_cholesterol=200, hdl=50)
-    assert set(result["derived"]) == {"bmi", "egfr"}
+    assert set(result.derived.model_dump()) == {"bmi", "egfr"}
 
 
 @pytest.mark.parametrize("race", ["white", "black"])
@@ -165,5 +165,5 @@ def test_creatinine_in_micromoles():
 
 def test_egfr_is_never_rounded_up_over_the_threshold():
     result = assess(egfr=None, creatinine=1.40)
-    assert (whole_egfr(result["derived"]["egfr"]), whole_egfr(59.9)) == (59, 59)
-    assert "kidney" in result["reasons"]
+    assert (whole_egfr(result.derived.egfr), whole_egfr(59.9)) == (59, 59)
+    assert "kidney" in result.reasons

@@ -61,7 +61,7 @@ def test_an_impossible_or_ambiguous_value_names_the_cause(typed, problem):
 @pytest.mark.parametrize(("quantity", "unit"), EVERY_UNIT)
 def test_the_limits_that_a_message_quotes_are_accepted(quantity, unit):
     quoted = quantity.out_of_range(unit)
-    assert quantity.read(quoted["low"], unit) < quantity.read(quoted["high"], unit)
+    assert quantity.read(quoted.low, unit) < quantity.read(quoted.high, unit)
 
 
 @given(
