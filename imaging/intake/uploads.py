@@ -57,7 +57,7 @@ def start(patient: User, sender: User, file_sizes: list[int], upload_id: UUID | 
     if not size:
         raise Declined(_("That is empty. Choose the whole folder or zip that the hospital gave you."), 400)
     with lock_accounts(patient.pk, sender.pk):  # or uploads that start together would each see room
-        if begun := Upload.objects.filter(pk=upload_id).first():
+        if upload_id and (begun := Upload.objects.filter(pk=upload_id).first()):
             return begun
         if reached_hourly_limit(sender.upload_starts, UPLOADS_PER_HOUR):
             message = _("You can start %(hourly)s uploads in an hour. Please try again later.")

@@ -16,7 +16,8 @@ from predictions.models import Record
 def of_visible_patients(user: User) -> Q:
     """A condition on rows that have a patient: the user themself, or one who shares with them now."""
     own = Q(patient=user)
-    return own | Exists(user.patient_shares.filter(patient=OuterRef("patient"))) if user.is_clinician else own
+    shared = Q(Exists(user.patient_shares.filter(patient=OuterRef("patient"))))
+    return own | shared if user.is_clinician else own
 
 
 def record_for(request: HttpRequest, record_id: UUID, action: Action | None) -> Record:

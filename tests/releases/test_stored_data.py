@@ -14,6 +14,7 @@ GROWING = ("auth_permission", "django_content_type", "django_migrations")
 # What a migration changes on purpose: the value to compare in a column's place.
 COMPARED_AS = {
     ("predictions_spreadsheet", "source"): "iif(state = 'done', '', source)",  # it named a removed file
+    ("predictions_record", "inputs"): "json_remove(inputs, '$.scores')",  # a CT's markings hold them
 }
 # Rows that a migration changes or removes on purpose. tests/accounts/test_upgrade.py checks them.
 LOST_ADDRESS = "email = '' OR email LIKE '%@lost-address.invalid'"
