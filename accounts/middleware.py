@@ -1,20 +1,22 @@
 import time
 from collections.abc import Callable
+from pathlib import PurePosixPath
 from typing import Any
 
 from allauth.mfa.utils import is_mfa_enabled
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.middleware import LoginRequiredMiddleware
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseNotAllowed
 from django.shortcuts import redirect
-from django.urls import reverse
+from django.urls import is_valid_path, reverse
 from django.utils.cache import add_never_cache_headers
 from django.utils.deprecation import MiddlewareMixin
 from django.utils.translation import gettext as _
 from django_htmx.http import HttpResponseClientRefresh
 
 from accounts.models import User
+from accounts.submissions.unsent import ask_to_sign_in
 
 Handler = Callable[[HttpRequest], HttpResponse]
 
@@ -32,17 +34,17 @@ def never_cache(get_response: Handler) -> Handler:
     return middleware
 
 
-def renew_session(get_response: Handler) -> Handler:
-    """Saving a session moves its expiry on. A page that only polls does not count as activity."""
+class RenewSession(MiddlewareMixin):
+    """Saving a session moves its expiry on. A page that only polls does not count as activity.
 
-    def middleware(request: HttpRequest) -> HttpResponse:
+    Nor does a repeated form, which reaches no view and would save a stale session over the first one's.
+    """
+
+    def process_view(self, request: HttpRequest, *arguments: Any) -> None:
         if request.user.is_authenticated and not _is_poll(request):
             now = int(time.time())
             if now - request.session.get("renewed_at", 0) >= SESSION_RENEWAL_SECONDS:
                 request.session["renewed_at"] = now
-        return get_response(request)
-
-    return middleware
 
 
 def _is_poll(request: HttpRequest) -> bool:
@@ -53,7 +55,26 @@ class LoginRequired(LoginRequiredMiddleware):
     def handle_no_permission(self, request: HttpRequest, view_func: Any) -> Any:
         if _is_poll(request):  # or the login page would be swapped into the result
             return HttpResponseClientRefresh()
+        if request.method == "POST":
+            return ask_to_sign_in(request)
         return super().handle_no_permission(request, view_func)
+
+
+def leave_post_only_addresses(get_response: Handler) -> Handler:
+    """A form with errors leaves its own address in the browser, and a sign-in or a bookmark leads back to it."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        response = get_response(request)
+        wants_a_page = request.method == "GET" and "text/html" in request.headers.get("Accept", "")
+        if wants_a_page and isinstance(response, HttpResponseNotAllowed):
+            return redirect(_page_above(request.path))
+        return response
+
+    return middleware
+
+
+def _page_above(path: str) -> str:
+    return next(filter(is_valid_path, (f"{parent}/" for parent in PurePosixPath(path).parents)), "home")
 
 
 def lacks_two_factor(user: User) -> bool:

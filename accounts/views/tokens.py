@@ -5,12 +5,14 @@ from django.contrib import messages
 from django.forms import modelform_factory
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_POST
 
 from accounts import tokens
 from accounts.access import user_of
 from accounts.models import Token
+from accounts.submissions.outcome import mark_as_done
 
 MOST_TOKENS = 20
 TokenForm = modelform_factory(Token, fields=["name"])
@@ -25,7 +27,8 @@ def overview(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         secret, form = tokens.issue(user, form.cleaned_data["name"]), TokenForm()
     context = {"form": form, "secret": secret, "tokens": user.tokens.order_by("created_at")}
-    return render(request, "accounts/tokens.html", context)
+    page = render(request, "accounts/tokens.html", context)
+    return mark_as_done(page, later=reverse("tokens")) if secret else page
 
 
 @require_POST
