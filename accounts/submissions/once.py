@@ -41,8 +41,8 @@ class ActOnce(MiddlewareMixin):
             return None
         fingerprint = identity.fingerprint(request)
         submission_id, deadline = sealing.row_id(fingerprint), time.monotonic() + WAIT_SECONDS
+        first: Submission | None = None  # most forms are sent once, so it claims before it looks
         while time.monotonic() < deadline:
-            first = Submission.objects.filter(pk=submission_id).first()
             if not first:
                 if _claim(submission_id):
                     request.claimed_fingerprint = fingerprint
@@ -57,6 +57,7 @@ class ActOnce(MiddlewareMixin):
                 return outcome.replay()
             else:
                 time.sleep(POLL_SECONDS)
+            first = Submission.objects.filter(pk=submission_id).first()
         return render(request, "forms/still_sending.html", status=HTTPStatus.SERVICE_UNAVAILABLE)
 
     def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:

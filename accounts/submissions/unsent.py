@@ -18,6 +18,7 @@ from django.utils.deprecation import MiddlewareMixin
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext as _
 
+from accounts.access import user_of
 from accounts.submissions import drafts, identity, sealing
 from accounts.submissions.models import PageOwner
 
@@ -46,7 +47,7 @@ class KeepUnsentForms(MiddlewareMixin):
             return response
         if sent_draft := request.META.get(drafts.DRAFT_FIELD):
             with suppress(ValueError):
-                drafts.newest_first(request.user.pk).filter(pk=UUID(sent_draft)).delete()
+                drafts.newest_first(user_of(request).pk).filter(pk=UUID(sent_draft)).delete()
         cookie = response.cookies.get(settings.CSRF_COOKIE_NAME)  # set by a sign-in, and by each form's page
         if cookie and (user_id := request.session.get(SESSION_KEY)):
             _note_owner(request, cookie.value, user_id)
