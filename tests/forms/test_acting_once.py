@@ -190,7 +190,7 @@ def test_what_is_stored_goes_with_the_account(patient):
 def test_what_is_stored_expires(patient, own_store):
     browser_of(patient)
     for left in (1, 0):
-        upkeep.tidy([])
+        upkeep.tidy()
         assert (Submission.objects.count(), PageOwner.objects.count()) == (left, left)
         for model in (Submission, PageOwner):
             model.objects.update(expires_at=timezone.now() - timedelta(seconds=1))
