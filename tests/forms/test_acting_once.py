@@ -13,7 +13,7 @@ from accounts.submissions import once, outcome
 from accounts.submissions.models import PageOwner, Submission
 from benchmarks.site import PASSWORD
 from predictions.jobs import upkeep
-from tests.accounts.test_security import code, set_up_two_factor
+from tests.accounts.steps import authenticator_code, set_up_two_factor
 from tests.forms.tabs import browser_of, open_form, sign_in
 from tests.pages import text_of
 
@@ -146,7 +146,7 @@ def test_each_step_of_a_two_factor_sign_in_survives_a_double_click(patient, clie
     secret, client = set_up_two_factor(client), Client(enforce_csrf_checks=True)
     for address, answers in [
         ("/accounts/login/", {"login": patient.email, "password": PASSWORD}),
-        ("/accounts/2fa/authenticate/", {"code": code(secret, 1)}),
+        ("/accounts/2fa/authenticate/", {"code": authenticator_code(secret, 1)}),
     ]:
         page = double_click(client, address, open_form(client, address, **answers))
     assert "Sign out" in text_of(page)

@@ -8,7 +8,7 @@ from django.utils import timezone
 from accounts.submissions import drafts, identity
 from accounts.submissions.models import UnsentForm
 from benchmarks.site import PASSWORD
-from tests.accounts.test_security import code, set_up_two_factor
+from tests.accounts.steps import authenticator_code, set_up_two_factor
 from tests.forms.tabs import browser_of, expire_sessions, hidden_fields, open_form, sign_in
 from tests.pages import text_of
 
@@ -47,7 +47,9 @@ def test_it_waits_through_two_factor_login(half_filled, patient, client_of):
     client, form = half_filled
     secret = set_up_two_factor(client_of(patient))
     second_step = sign_in(client, patient, client.post("/account/", form).url).url
-    offer = client.post(second_step, open_form(client, second_step, code=code(secret, 1)), follow=True)
+    offer = client.post(
+        second_step, open_form(client, second_step, code=authenticator_code(secret, 1)), follow=True
+    )
     assert hidden_fields(offer)["name"] == TYPED
 
 

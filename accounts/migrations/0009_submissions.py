@@ -5,7 +5,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("accounts", "0006_labels"),
+        ("accounts", "0008_revoke_stale_access"),
     ]
 
     operations = [
