@@ -1,5 +1,6 @@
 from django.urls import path
 
+from accounts.submissions.views import unsent_form
 from accounts.views import account, sharing, tokens
 
 urlpatterns = [
@@ -9,6 +10,7 @@ urlpatterns = [
     path("account/download/", account.download, name="download_data"),
     path("account/delete/", account.delete, name="delete_account"),
     path("account/keep-alive/", account.keep_alive, name="keep_alive"),
+    path("account/unsent/<uuid:draft_id>/", unsent_form, name="unsent_form"),
     path("account/tokens/", tokens.overview, name="tokens"),
     path("account/tokens/<uuid:token_id>/revoke/", tokens.revoke, name="revoke_token"),
     path("sharing/", sharing.overview, name="sharing"),

@@ -4,9 +4,10 @@ from http import HTTPStatus
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse, JsonResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import render
 from django.utils.deprecation import MiddlewareMixin
 
+from accounts.submissions.unsent import ask_to_sign_in
 from ml.readers.limits import MAX_UPLOAD_BYTES
 from ml.spreadsheets.sheets import MAX_BYTES
 from predictions.exchange.fhir.importing import MAX_BUNDLE_BYTES
@@ -29,7 +30,7 @@ class BodyLimits(MiddlewareMixin):
             return None
         is_api = name.startswith("api:")  # which checks its token before it reads the body
         if not is_api and not request.user.is_authenticated:
-            return redirect("account_login")
+            return ask_to_sign_in(request)
         if size <= limit + MULTIPART_OVERHEAD:
             return None
         megabytes, status = limit // 10**6, HTTPStatus.REQUEST_ENTITY_TOO_LARGE

@@ -74,8 +74,10 @@ MIDDLEWARE = [
     "csp.middleware.CSPMiddleware",
     "accounts.middleware.never_cache",
     "cardioweb.body_limits.BodyLimits",
+    "accounts.submissions.once.ActOnce",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
+    "accounts.submissions.unsent.KeepUnsentForms",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
@@ -83,7 +85,8 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
-    "accounts.middleware.renew_session",
+    "accounts.middleware.leave_post_only_addresses",
+    "accounts.middleware.RenewSession",
     "accounts.middleware.RequireTwoFactor",
     "accounts.vanished.AnswerVanished",
 ]
@@ -232,7 +235,6 @@ MFA_ALLOW_UNVERIFIED_EMAIL = not DEPLOYED
 MFA_TOTP_ISSUER = "CardioWeb"
 MFA_TOTP_TOLERANCE = 1
 SESSION_COOKIE_AGE = round(60 * env.number("CARDIOWEB_IDLE_MINUTES", 30, least=1))
-MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"
 
 vars().update(
     env.parsed("EMAIL_URL", env.mail_server, "like smtp+tls://user:password@host:587", "consolemail://")

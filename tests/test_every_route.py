@@ -52,6 +52,7 @@ RULES = {
     **dict.fromkeys(("start_sharing", "stop_sharing"), (SIGNED_IN, "another clinician")),
     "answer_invitation": (OWNER, "invitation"),
     **dict.fromkeys(("tokens", "export_fhir", "import_fhir"), (SIGNED_IN,)),
+    "unsent_form": (set(), "token"),  # it also needs the sender's browser: see tests/forms
     "revoke_token": (OWNER, "token"),
     **dict.fromkeys(("export_fhir_for", "import_fhir_for"), (LINKED, "owner")),
     **dict.fromkeys(("dicom_export", "dicom_download"), (OWNER | LINKED, "scan")),

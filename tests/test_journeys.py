@@ -1,7 +1,6 @@
 """Each role's journey in a real browser, against `serve`, with every page checked by axe."""
 
 import re
-import time
 
 from playwright.sync_api import expect
 
@@ -111,11 +110,11 @@ def test_a_newcomer_registers_and_gets_a_result_from_a_worker(page, site):
     # A session that ends under a half-filled form loses nothing.
     type_in(page, pulse="61")
     page.context.clear_cookies()
-    page.clock.set_system_time(time.time() + 3600)
     press(page, "See my result")
     expect(page.get_by_text("You were signed out")).to_be_visible()
-    sign_in(page.context.new_page(), email)
-    press(page, "See my result")
+    type_in(page, login=email, password=PASSWORD)
+    press(page, "Sign In")
+    press(page, "Send it now")
     expect(page.locator("#changes")).to_contain_text("61 beats a minute")
 
 

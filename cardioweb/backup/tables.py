@@ -16,6 +16,7 @@ from cardioweb.backup import BackupError, archive
 
 # A session that came back could be one that its owner has since ended.
 LEFT_OUT = {"predictions.heartbeat", "predictions.filepin", "predictions.loosefile", "sessions.session"}
+LEFT_OUT |= {"accounts.pageowner", "accounts.submission", "accounts.unsentform"}  # they serve sessions
 # Every site makes these rows for itself, under numbers of its own, so they are matched by these columns.
 BUILT_IN = {
     "contenttypes.contenttype": ("app_label", "model"),

@@ -16,6 +16,7 @@ from django.utils import timezone
 
 from accounts.erasure import empty_journal
 from accounts.models import Invitation
+from accounts.submissions import models as submissions
 from ml import memory
 from predictions.files import file_store, scratch
 from predictions.jobs import lifecycle, tallies
@@ -78,6 +79,7 @@ def _beat(queues: list[str]) -> None:
 
 def tidy() -> None:
     SessionStore.clear_expired()
+    submissions.delete_expired()
     Invitation.objects.expired().delete()
     for job_type in job_types.values():
         job_type.tidy()

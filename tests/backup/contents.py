@@ -15,7 +15,7 @@ from predictions.models.fields import ExactJSONField
 from tests import files
 from tests.releases.stored import files_under
 
-TRANSIENT = {"Heartbeat", "FilePin", "LooseFile", "Session"}
+TRANSIENT = {"Heartbeat", "FilePin", "LooseFile", "Session", "PageOwner", "Submission", "UnsentForm"}
 NUMBERED_BY_EACH_SITE = ("ContentType", "Permission")
 
 
