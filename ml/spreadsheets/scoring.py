@@ -1,6 +1,8 @@
-"""Writes a file of people back out as CSV, with results added."""
+"""Writes a file of people back out as it was saved, with results added."""
 
+import csv
 import gc
+import io
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -12,11 +14,11 @@ from threadpoolctl import threadpool_limits
 from ml.inputs.numbers import NUMBER
 from ml.refusal import Refusal
 from ml.spreadsheets import headers
+from ml.spreadsheets.grid import SavedAs
 from ml.spreadsheets.table import Batch, Table
 
 PROBLEM = "problem"
-# In much of Europe, a spreadsheet starts a new cell at each semicolon.
-FORMULA = re.compile(r"(^|;)(\s*[=+@-](?=.))", re.DOTALL)
+LONE_RETURN = re.compile(r"\r(?!\n)")  # before Python 3.13, `csv` leaves it unquoted, to end the row
 
 
 @dataclass(frozen=True)
@@ -29,9 +31,16 @@ class Task:
     score: Callable[[Batch], Mapping[str, list[str]]]
 
 
+@dataclass(frozen=True)
+class Written:
+    rows: int
+    unscored: list[str]  # why, for each row that has no result at all
+
+
 def write_scored(
-    table: Table, task: Task, out: Any, after_batch: Callable[[Batch], None] | None = None
+    table: Table, task: Task, out: Any, after_batch: Callable[[Written], None] | None = None
 ) -> None:
+    """Unless the table is in Unicode, `out` must encode as the table does, with surrogateescape."""
     present = {column.declared.name for column in table.columns}
     if missing := [" or ".join(group) for group in task.required if present.isdisjoint(group)]:
         raise Refusal(f"The file needs a column for each of: {'; '.join(missing)}.")
@@ -40,19 +49,36 @@ def write_scored(
     scored_before = set(added) <= set(table.header)
     kept = [index for index, name in enumerate(table.header) if not (scored_before and name in added)]
     names = [f"your {name}" if name in added else name for name in map(table.header.__getitem__, kept)]
-    out.write(_as_csv([name] for name in (*_as_text(names), *added)))
+    saved_as, decimal_mark = table.saved_as, None
+    out.write(_as_csv([[*_guarded(names, saved_as), *added]], saved_as))
     for batch, results in _scored(table, task):
-        for place in batch.cautions:
-            results[PROBLEM][place] = f"{batch.problem(place)} {results[PROBLEM][place]}".rstrip()
-        for place in batch.problems:
-            for name in task.results:
-                results[name][place] = ""
-            results[PROBLEM][place] = batch.problem(place)
-        out.write(
-            _as_csv([*(_as_text(batch.cells[index]) for index in kept), *map(results.__getitem__, added)])
-        )
+        unscored = _note_problems(batch, results, task)
+        decimal_mark = decimal_mark or table.decimal_mark  # the first batch settles it for the whole file
+        columns = [
+            *(_guarded(batch.cells[index], saved_as) for index in kept),
+            *(_encodable(_with_mark(results[name], decimal_mark), saved_as) for name in task.results),
+            _encodable(_guarded(results[PROBLEM], saved_as), saved_as),
+        ]
+        out.write(_as_csv(zip(*columns, strict=True), saved_as))
         if after_batch:
-            after_batch(batch)
+            after_batch(Written(len(batch), unscored))
+
+
+def _note_problems(batch: Batch, results: Mapping[str, list[str]], task: Task) -> list[str]:
+    """Adds the batch's own remarks to the results, and gives the cause for each row left with none."""
+    remarks = results[PROBLEM]
+    for place in batch.cautions:
+        remarks[place] = f"{batch.problem(place)} {remarks[place]}".rstrip()
+    for place in batch.problems:
+        for name in task.results:
+            results[name][place] = ""
+        remarks[place] = batch.problem(place)
+    numbered = batch.problems.keys() | batch.cautions.keys()
+    return [
+        remarks[place] if place in numbered else f"Row {batch.numbers[place]}: {remarks[place]}"
+        for place, cells in enumerate(zip(*map(results.__getitem__, task.results), strict=True))
+        if not any(cells)
+    ]
 
 
 def _scored(table: Table, task: Task) -> Iterator[tuple[Batch, Mapping[str, list[str]]]]:
@@ -68,26 +94,37 @@ def number_cells(values: np.ndarray, form: str = "") -> list[str]:
     return ["" if value != value else format(value, form) for value in values.tolist()]
 
 
-def _as_csv(columns: Iterable[Sequence[str]]) -> str:
-    """Several times quicker than `csv.writer`, which looks at each letter of each cell twice."""
-    return "\n".join(map(",".join, zip(*map(_quoted, columns), strict=True))) + "\n"
+def _as_csv(rows: Iterable[Sequence[str]], saved_as: SavedAs) -> str:
+    text = io.StringIO()
+    csv.writer(text, delimiter=saved_as.delimiter, lineterminator="\n").writerows(rows)
+    return text.getvalue()
 
 
-def _quoted(cells: Sequence[str]) -> Sequence[str]:
-    def needs_quotes(text: str) -> bool:
-        return any(map(text.__contains__, ',"\r\n'))
-
-    if not needs_quotes("".join(cells)):
+def _with_mark(cells: Sequence[str], decimal_mark: str) -> Sequence[str]:
+    if decimal_mark == ".":
         return cells
-    quoted = {
-        cell: '"' + cell.replace('"', '""') + '"' if needs_quotes(cell) else cell for cell in set(cells)
-    }
-    return [quoted[cell] for cell in cells]
+    return [cell.replace(".", decimal_mark) if NUMBER.fullmatch(cell) else cell for cell in cells]
 
 
-def _as_text(cells: Sequence[str]) -> Sequence[str]:
+def _encodable(cells: Sequence[str], saved_as: SavedAs) -> Sequence[str]:
+    """Our own words may hold a sign that a Windows code page lacks."""
+    if saved_as.is_unicode:
+        return cells
+    encoding = saved_as.encoding
+    return [cell if cell.isascii() else cell.encode(encoding, "replace").decode(encoding) for cell in cells]
+
+
+def _guarded(cells: Sequence[str], saved_as: SavedAs) -> Sequence[str]:
     """An apostrophe stops a spreadsheet from running a cell as a formula."""
-    if not any(map("".join(cells).__contains__, "=+-@")):
+    if not any(map("".join(cells).__contains__, "=+-@\r")):
         return cells
-    guarded = {cell: cell if NUMBER.fullmatch(cell) else FORMULA.sub(r"\1'\2", cell) for cell in set(cells)}
+    # A spreadsheet in another country starts a new cell at each comma, or at each semicolon.
+    foreign_delimiters = ",;".replace(saved_as.delimiter, "")
+    formula = re.compile(rf"(^|[{foreign_delimiters}])(\s*[=+@-](?=.))", re.DOTALL)
+
+    def guard(cell: str) -> str:
+        cell = LONE_RETURN.sub("\n", cell)
+        return cell if NUMBER.fullmatch(cell.removesuffix("%")) else formula.sub(r"\1'\2", cell)
+
+    guarded = {cell: guard(cell) for cell in set(cells)}
     return [guarded[cell] for cell in cells]

@@ -14,7 +14,6 @@ from ml.spreadsheets.cells import Reader, Remarks, add_remarks
 from ml.wording import excerpt
 
 MAX_ROWS = 2_000_000
-HEADER_WITHIN = 50
 BATCH = 10_000
 
 
@@ -37,21 +36,23 @@ class Batch:
 class Table:
     def __init__(self, path: Path, inputs: headers.Inputs) -> None:
         """Raises Refusal or OSError here, before any row is handed out, if the file cannot be read."""
-        found = [(*_likeliest_header(rows, inputs), rows) for rows in sheets.candidates(path)]
-        if not any(columns for columns, *_ in found):
+        found = sheets.find(path, lambda cells: len(headers.recognise(cells, inputs)))
+        if not found:
             names = ", ".join(list(inputs)[:2])
             raise Refusal(
                 f"No header row was found. It must be a CSV or XLSX file that names its columns, such as {names}."
             )
-        if sum(len(columns) > 2 for columns, *_ in found) > 1:
+        if sum(sheet.names >= sheets.NAMES_OF_A_SURE_HEADER for sheet in found) > 1:
             raise Refusal(
                 "More than one sheet holds people. Put them all on one, or save each as its own file."
             )
-        self.columns, self.header, self._header_at, self._rows = max(found, key=lambda each: len(each[0]))
+        self._sheet = found[0]
+        self.header, self.saved_as = self._sheet.header, self._sheet.grid.saved_as
+        self.columns = headers.recognise(self.header, inputs)
         headers.check(self.columns)
-        self._decimal_marks = {self._rows.decimal_mark}
+        self._decimal_marks = {"." if self.saved_as.delimiter == "," else None}
         self._readers = [Reader(column, self._decimal_marks) for column in self.columns]
-        self.count = sum(1 for _ in itertools.islice(self._body(), MAX_ROWS + 1))
+        self.count = sum(1 for _ in itertools.islice(self._sheet.body(), MAX_ROWS + 1))
         if self.count > MAX_ROWS:
             raise Refusal(f"The file has over {MAX_ROWS:,} rows. Split it into smaller files.")
 
@@ -64,14 +65,16 @@ class Table:
             if index not in used and plain(name) not in ("", "id")
         ]
 
+    @property
+    def decimal_mark(self) -> str:
+        """As the cells read so far show it. Where they do not, semicolons go with decimal commas."""
+        shown = [mark for mark in self._decimal_marks if mark]
+        return shown[0] if len(shown) == 1 else "," if self.saved_as.delimiter == ";" else "."
+
     def batches(self) -> Iterator[Batch]:
-        body = self._body()
+        body = self._sheet.body()
         while numbered := list(itertools.islice(body, BATCH)):
             yield self._batch([row for _, row in numbered], [number for number, _ in numbered])
-
-    def _body(self) -> Iterator[tuple[int, list[str]]]:
-        numbered = itertools.islice(enumerate(self._rows.read(), 1), self._header_at + 1, None)
-        return ((number, row) for number, row in numbered if any(map(str.strip, row)))
 
     def _batch(self, rows: list[list[str]], numbers: list[int]) -> Batch:
         problems, cautions = self._fit_to_header(rows)
@@ -106,19 +109,3 @@ class Table:
                 ]
             row[width:] = [""] * (width - len(row))
         return too_long, too_short
-
-
-def _likeliest_header(
-    rows: sheets.Rows, inputs: headers.Inputs
-) -> tuple[list[headers.Column], list[str], int]:
-    best: tuple[list[headers.Column], list[str], int] = ([], [], 0)
-    try:
-        for place, row in enumerate(itertools.islice(rows.read(), HEADER_WITHIN)):
-            columns = headers.recognise(row, inputs)
-            if len(columns) > len(best[0]):
-                best = (columns, row, place)
-            if len(columns) > 2:
-                break
-    except Refusal:
-        pass  # quotation marks make no sense under the wrong delimiter; under the right one they are reported later
-    return best

@@ -1,4 +1,5 @@
 import csv
+from pathlib import PurePath
 from uuid import UUID
 
 from django import forms
@@ -17,8 +18,10 @@ from predictions.jobs import lifecycle
 from predictions.models import Queue, Spreadsheet, State
 from predictions.spreadsheets.choices import TASKS
 from predictions.spreadsheets.job import KEPT, save_table
+from predictions.spreadsheets.summary import Summary
 
 MOST_FILES = 50
+TEXT_SUFFIXES = (".tsv", ".txt")  # Excel would not split their tabs in a file called .csv
 
 
 class SpreadsheetForm(forms.Form):
@@ -77,13 +80,17 @@ def template(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def detail(request: HttpRequest, sheet_id: UUID) -> HttpResponse:
-    return render(request, "predictions/spreadsheets/detail.html", {"sheet": _own(request, sheet_id)})
+    sheet = _own(request, sheet_id)
+    context = {"sheet": sheet, "summary": Summary.model_validate(sheet.summary)}
+    return render(request, "predictions/spreadsheets/detail.html", context)
 
 
 @require_safe
 def download(request: HttpRequest, sheet_id: UUID) -> FileResponse:
     sheet = _own(request, sheet_id, state=State.DONE)
-    return FileResponse(file_store.read(sheet.scored), as_attachment=True, filename="scored.csv")
+    suffix = PurePath(sheet.name).suffix.lower()
+    name = f"scored{suffix}" if suffix in TEXT_SUFFIXES else "scored.csv"
+    return FileResponse(file_store.read(sheet.scored), as_attachment=True, filename=name)
 
 
 @require_POST

@@ -1,19 +1,21 @@
 import csv
 import io
+import re
 
 import openpyxl
 import pytest
 from django.core.management import CommandError, call_command
-from hypothesis import given
-from hypothesis import strategies as st
 
 from benchmarks.site import Site
-from ml.spreadsheets.scoring import _as_csv
 from tests.people import assess
 
 HEADER = "id,age,sex,height_cm,weight_kg,smoking,diabetes,systolic_bp,diastolic_bp,total_cholesterol,hdl,egfr,bp_medication,statin,country"
 ROW = "José,55,male,178,80.5,never,0,130,80,200,45,90,0,0,GB"
 CLEAN = f"{HEADER}\n{ROW}\n"
+
+
+def with_point(cell):
+    return re.sub(r"^0,(?=\d+$)", "0.", cell)
 
 
 @pytest.fixture
@@ -23,7 +25,9 @@ def predict(tmp_path):
             (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
         out = io.StringIO()
         call_command("predict", tmp_path / name, stdout=out, stderr=stderr or io.StringIO())
-        return list(csv.DictReader(io.StringIO(out.getvalue())))
+        delimiter = out.getvalue().partition("heart_death_10y")[0][-1]
+        rows = csv.DictReader(io.StringIO(out.getvalue()), delimiter=delimiter)
+        return [{name: with_point(cell) for name, cell in row.items()} for row in rows]
 
     return run
 
@@ -139,11 +143,6 @@ def test_a_thousands_point_is_never_taken_for_a_decimal_one(predict, delimiter, 
         assert set(found[:-1]) == {""} and "two ways. Write it as 1200 or as 1.2000." in found[-1]
 
 
-@given(st.lists(st.lists(st.text(',"\r\n a'), min_size=2, max_size=2), min_size=1))
-def test_what_is_written_reads_back_the_same(rows):
-    assert list(csv.reader(io.StringIO(_as_csv(zip(*rows, strict=True)), newline=""))) == rows
-
-
 def test_a_users_own_column_is_kept_when_a_result_has_its_name(predict):
     (row,) = predict(f"{HEADER},band\n{ROW},7")
     assert (row["your band"], row["band"]) == ("7", "borderline")
@@ -237,3 +236,22 @@ def test_rows_keep_their_order_across_batches(predict, monkeypatch):
 def test_names_survive_an_ascii_locale(tmp_path):
     (tmp_path / "people.csv").write_text(CLEAN, encoding="utf-8")
     assert "José" in Site(tmp_path, PYTHONIOENCODING="ascii").manage("predict", str(tmp_path / "people.csv"))
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"), [("José", "cp1252"), ("Łukasz Ťuhýk", "cp1250"), ("Пётр", "cp1251")]
+)
+def test_a_windows_file_is_printed_in_its_own_encoding(tmp_path, monkeypatch, name, encoding):
+    (tmp_path / "people.csv").write_text(f"{HEADER},name\n{ROW.replace('José', 'a')},{name}", encoding)
+    monkeypatch.setattr("sys.stdout", out := io.TextIOWrapper(io.BytesIO(), "ascii", write_through=True))
+    call_command("predict", tmp_path / "people.csv", stderr=(notes := io.StringIO()))
+    assert f",GB,{name},0." in out.buffer.getvalue().decode(encoding)
+    assert "keeps the file's own encoding" in notes.getvalue()
+
+
+def test_workbooks_from_the_field_are_read_as_they_show(predict, shared):
+    merged = predict((shared / "field-cases" / "merged-cells.xlsx").read_bytes())
+    assert [(row["prior_heart_attack"], row["band"]) for row in merged] == [("yes", "high")] * 3
+    percentage, number = predict((shared / "field-cases" / "percent-hba1c.xlsx").read_bytes())
+    assert percentage["HbA1c (%)"] == "9.2%"
+    assert percentage["band"] and results(percentage) == results(number)

@@ -1,4 +1,6 @@
+import csv
 import io
+import re
 from datetime import timedelta
 
 import pytest
@@ -18,8 +20,9 @@ def desk(transactional_db, client_of, clinician, own_store):
     return client_of(clinician)
 
 
-def score(desk, content, task="risk"):
-    url = desk.post("/files/", {"task": task, "file": ContentFile(content.encode(), "clinic.csv")}).url
+def score(desk, content, task="risk", name="clinic.csv"):
+    saved = content.encode() if isinstance(content, str) else content
+    url = desk.post("/files/", {"task": task, "file": ContentFile(saved, name)}).url
     assert "Waiting for its turn" in text_of(desk.get(url))
     lifecycle.run(Spreadsheet, url.split("/")[-2])
     return url
@@ -66,3 +69,45 @@ def test_a_header_or_cell_is_quoted_briefly_whatever_it_holds(desk):
     assert "The unit of the column “hdl (a\ufffdb)”" in text_of(refused)
     page = text_of(desk.get(score(desk, f"{CLEAN}{ROW.replace(',200,', ',' + 'x' * 5000 + ',')}\n")))
     assert f"“{'x' * 100}…”: Total cholesterol must be a number" in page
+
+
+def test_the_summary_counts_every_row_with_no_result(desk):
+    rows = [ROW.replace(",55,", f",{age},") for age in (5, "x", 90)]
+    page = text_of(desk.get(score(desk, CLEAN + "\n".join(rows))))
+    assert "Rows read: 4. Rows that could not be scored: 2." in page
+    assert re.search("Row 3: .*aged 20 or over.*Row 4: age is “x”", page)
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [
+        ("Muñoz Lætitia", "cp1252"),
+        ("Łukasz Żółć", "cp1250"),
+        ("Ťuhýk", "cp1250"),  # a byte that Windows-1252 lacks
+        ("Иванов Пётр", "cp1251"),
+        ("Şükrü Yılmaz", "cp1254"),
+        ("Łukasz Иванов", "utf-8-sig"),
+        ("Łukasz Иванов", "utf-16"),
+    ],
+)
+def test_a_file_comes_back_as_its_owners_excel_saved_it(desk, name, encoding):
+    content = f"{CLEAN}{ROW.replace(',200,', ',José,')}\n".replace(",", ";").replace(".", ",")
+    url = score(desk, content.replace("José", name).encode(encoding))
+    download = b"".join(desk.get(f"{url}download/").streaming_content).decode(encoding)
+    good, bad = csv.DictReader(io.StringIO(download), delimiter=";")
+    assert (good["id"], good["weight_kg"], bad["id"]) == (name, "80,5", name)
+    assert re.fullmatch(r"0,\d+", good["heart_death_10y"])
+    assert "total_cholesterol is “" in bad["problem"]
+    assert ("not in UTF-8" in text_of(desk.get(url))) == encoding.startswith("cp")
+
+
+def test_a_file_of_tabs_keeps_a_name_that_excel_opens(desk):
+    url = score(desk, CLEAN.replace(",", "\t"), name="clinic.TXT")
+    assert 'filename="scored.txt"' in desk.get(f"{url}download/")["Content-Disposition"]
+
+
+def test_a_summary_as_the_first_release_stored_it_is_shown(desk):
+    url = score(desk, CLEAN)
+    Spreadsheet.objects.update(summary={"rows": 2, "bad_rows": 1, "problems": ["Row 3"], "other_columns": []})
+    page = text_of(desk.get(url))
+    assert "Rows read: 2. Rows that could not be scored: 1." in page and "UTF-8" not in page

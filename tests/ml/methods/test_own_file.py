@@ -66,6 +66,10 @@ def test_errors_and_short_rows_are_unknown_and_named(read):
     assert "error, read as unknown there: 1, from row 3." in task.about
 
 
+def test_a_column_of_percentages_holds_numbers(read):
+    assert read(re.sub(r"(\.\d\d),", r"\1%,", CLEAN)).features[3].tolist() == [60.75, 1111, 1]
+
+
 def test_the_case_can_be_named(read):
     assert read(CLEAN, positive="0").labels[:2].tolist() == [1, 0]
 

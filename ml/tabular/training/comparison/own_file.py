@@ -1,6 +1,5 @@
 """A user's own labelled table, read as the other files of people are."""
 
-import itertools
 import re
 import unicodedata
 from collections import Counter
@@ -15,7 +14,6 @@ from ml.inputs.fields import plain
 from ml.refusal import Refusal
 from ml.spreadsheets import sheets
 from ml.spreadsheets.cells import SPREADSHEET_ERROR, UNKNOWN
-from ml.spreadsheets.table import HEADER_WITHIN
 from ml.tabular.training.comparison.methods import CNN_RIVALS, HEADLINE
 from ml.tabular.training.comparison.task import Budget, Task, sample, stratified
 
@@ -105,10 +103,10 @@ class OwnFile:
 
 def _read(path: Path, label: str) -> tuple[pd.DataFrame, list[str]]:
     """Cells as text, or None where unknown, indexed by their row in the file; and remarks on them."""
-    found = [(*where, rows) for rows in sheets.candidates(path) if (where := _header(rows, label))]
+    found = sheets.find(path, lambda cells: _count_names(cells, label))
     if not found:
         raise Refusal(f"No header row has a column called {label} beside others.")
-    header, place, rows = max(found, key=lambda each: len(each[0]))
+    header = list(map(_tidy, found[0].header))
     while not header[-1]:
         header.pop()
     if len(header) > MAX_COLUMNS:
@@ -116,7 +114,7 @@ def _read(path: Path, label: str) -> tuple[pd.DataFrame, list[str]]:
     if repeated := [name for name, count in Counter(header).items() if name and count > 1]:
         raise Refusal(f"Two columns are called {repeated[0]}. Keep one.")
     body, short, with_errors = {}, [], []
-    for number, row in itertools.islice(enumerate(rows.read(), 1), place + 1, None):
+    for number, row in found[0].body():
         cells = [_tidy(cell).removeprefix("'") for cell in row]
         if any(cells[len(header) :]):
             raise Refusal(f"Row {number} has more cells than the header, so they may be out of place.")
@@ -138,14 +136,10 @@ def _read(path: Path, label: str) -> tuple[pd.DataFrame, list[str]]:
     ]
 
 
-def _header(rows: sheets.Rows, label: str) -> tuple[list[str], int] | None:
-    try:
-        for place, row in enumerate(itertools.islice(rows.read(), HEADER_WITHIN)):
-            if plain(label) in map(plain, row) and sum(map(bool, map(plain, row))) > 1:
-                return list(map(_tidy, row)), place
-    except Refusal:
-        pass  # quotation marks make no sense under the wrong delimiter
-    return None
+def _count_names(cells: list[str], label: str) -> int:
+    """A header has the label beside other names."""
+    names = list(filter(None, map(plain, cells)))
+    return len(names) if plain(label) in names and len(names) > 1 else 0
 
 
 def _tidy(cell: str) -> str:
@@ -176,6 +170,8 @@ def _encode(table: pd.DataFrame) -> tuple[pd.DataFrame, list[str], list[str]]:
             known.is_unique or plain(str(name)).startswith(("id", "patient", "person"))
         ):
             continue
+        if known.str.endswith("%").all():
+            known = known.str.rstrip("% ")
         values = _numbers(known, file_marks)
         if values is not None and (values.diff().dropna() == 1).mean() > 0.5:
             continue  # a running number, which gives the label away in a sorted file
