@@ -24,7 +24,7 @@ def test_the_shipped_results_are_a_whole_default_run_and_the_docs_show_them():
     assert page == tables.with_results(page, results.load())
 
 
-def test_shuffled_labels_give_chance_except_where_the_leak_is_shown():
+def test_the_shipped_controls_are_at_chance_except_where_the_leak_is_shown():
     for task in TASKS.values():
         for method in task["methods"].values():
             above_chance = method["shuffled"]["auc"][0] - 0.5

@@ -70,6 +70,14 @@ def test_nothing_is_fitted_on_the_test_rows(name):
     assert after.probabilities[0] == pytest.approx(before.probabilities[0], abs=1e-6)
 
 
+def test_shuffled_labels_give_chance_where_the_true_ones_are_learnt(tmp_path):
+    """A forest remembers its rows, so the control would also show any that were both learnt and tested."""
+    task = replace(invented(1000), methods=("logistic", "forest"))
+    for method in Run(QUICK, 0, tmp_path).compare(task)["tasks"]["t"]["methods"].values():
+        assert method["auc"][0] > 0.8, method["label"]
+        assert method["shuffled"]["auc"][0] == pytest.approx(0.5, abs=0.07), method["label"]
+
+
 def test_smote_before_the_split_makes_noise_look_like_skill(tmp_path):
     random = np.random.default_rng(0)
     labels = (random.random(1500) < 0.3).astype(int)

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from ml.inputs.people import People
 from ml.risk import explain, heart_age
 from ml.tabular import risk_model
+from ml.tabular.features import MODEL_INPUTS
 from tests.ml.risk.strategies import ANYONE
 from tests.people import MINIMAL, WITH_LABS, assess, guideline, person
 
@@ -16,13 +17,42 @@ def death(base=WITH_LABS, **changes):
 
 
 def ideal(sex, age):
-    numbers = {name: values[sex == "male"] for name, values in heart_age.IDEAL.items()}
-    return numbers | {"self_rated_health": "3", "sex": sex, "age": age, "smoking": "never", "diabetes": "no"}
+    by_sex = {"female": {"waist_cm": 80, "hdl": 55}, "male": {"waist_cm": 90, "hdl": 50}}
+    return by_sex[sex] | {
+        "sex": sex,
+        "age": age,
+        "smoking": "never",
+        "diabetes": "no",
+        "bmi": 23,
+        "systolic_bp": 118,
+        "diastolic_bp": 75,
+        "pulse": 72,
+        "total_cholesterol": 180,
+        "hba1c": 5.4,
+        "egfr": 90,
+        "uacr": 8,
+        "self_rated_health": "3",
+    }
 
 
 @given(st.sampled_from(["female", "male"]), st.integers(20, 85))
 def test_an_ideal_persons_heart_age_is_their_age(sex, age):
     assert death(ideal(sex, age)).heart_age == age
+
+
+@pytest.mark.parametrize("sex", ["female", "male"])
+def test_heart_age_is_measured_against_this_ideal_person_and_no_other(sex, monkeypatch):
+    """Whole years would hide a small change in the ideal, so this looks at whom the model is asked about."""
+    model, expected = risk_model.load(), person(ideal(sex, 60))
+    smoker = person(ideal(sex, 60), smoking="current", systolic_bp=150, bmi=31, hba1c=6)
+    risk, asked = model.predict(smoker), []
+    predict = type(model).predict
+    monkeypatch.setattr(
+        type(model), "predict", lambda own, people: asked.append(people) or predict(own, people)
+    )
+    heart_age.years(model, smoker, risk)
+    for name in set(MODEL_INPUTS) - {"age"}:
+        assert asked[-1][name] == pytest.approx(expected[name], nan_ok=True), name
 
 
 def test_heart_age_is_where_the_ideal_person_has_the_same_risk():
