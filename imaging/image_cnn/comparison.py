@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_safe
 
-from imaging.image_cnn.curves import chart
+from imaging.image_cnn.curves import charts
 from imaging.mri.patterns_presenter import PATTERN_NAMES
 from ml import model_folder
 from ml.image_cnn import COMPARISON, NAME
@@ -56,11 +56,7 @@ def _context(folder: Path, written: int) -> dict[str, Any]:
 
 
 def _with_charts(network: dict[str, Any]) -> dict[str, Any]:
-    titles = {"loss": _("Loss"), "accuracy": _("Accuracy")}
-    charts = [
-        chart(network["curves"], network["epoch"], key) | {"title": title} for key, title in titles.items()
-    ]
-    return network | {"charts": charts}
+    return network | {"charts": charts(network["curves"], network["epoch"])}
 
 
 def _confusion(counts: list[list[int]], classes: list[dict[str, Any]]) -> list[dict[str, Any]]:

@@ -1,39 +1,45 @@
-"""Training curves, as coordinates for the template's SVG."""
+"""The insides of the SVG charts of a network's training."""
 
 import math
-from typing import Any
+from collections.abc import Sequence
+from dataclasses import dataclass
 
-from predictions.comparison.plots import LEFT, SIDE, TOP
+from django.utils.safestring import SafeString
+from django.utils.translation import gettext as _
 
-TICKS = 4
+from predictions import plotting
 
 
-def chart(curves: list[dict[str, float]], kept: int, measure: str) -> dict[str, Any]:
-    """`measure` is "loss" or "accuracy". Epochs count from 1, and the one that was kept is marked."""
-    lines = {part: [epoch[f"{part}_{measure}"] for epoch in curves] for part in ("training", "validation")}
-    top = max(1, math.ceil(max(map(max, lines.values()))))
+@dataclass(frozen=True)
+class TrainingChart:
+    title: str
+    form: str  # of its values
+    training: Sequence[float]  # by epoch
+    validation: Sequence[float]
+    kept_epoch: int  # counting from 1
 
-    def x(epoch: int) -> int:
-        return round(LEFT + SIDE * epoch / len(curves))
+    def drawing(self) -> SafeString:
+        epochs, top = len(self.training), max(1, math.ceil(max(*self.training, *self.validation)))
+        plot = plotting.square(epochs, top)
+        x_ticks = plotting.ticks(sorted(set(map(round, plotting.quarters(epochs)))))
+        y_ticks = plotting.ticks(plotting.quarters(top), self.form)
+        return (
+            plotting.square_frame(plot, x_ticks, y_ticks, _("Epoch"), self.title)
+            + plot.line(enumerate(self.training, 1), "rival")
+            + plot.line(enumerate(self.validation, 1), "own")
+            + plot.dot(self.kept_epoch, self.validation[self.kept_epoch - 1], 6)
+        )
 
-    def y(value: float) -> int:
-        return round(TOP + SIDE * (1 - value / top))
 
-    values = (top * step / TICKS for step in range(TICKS + 1))
-    epochs = {round(len(curves) * step / TICKS) for step in range(TICKS + 1)}
-    return {
-        "left": LEFT,
-        "top": TOP,
-        "side": SIDE,
-        "bottom": TOP + SIDE,
-        "middle": x(len(curves) // 2),
-        "rows": [
-            {"y": y(value), "text": f"{value:g}" if measure == "loss" else f"{value:.0%}"} for value in values
-        ],
-        "columns": [{"x": x(epoch), "text": epoch} for epoch in sorted(epochs)],
-        "kept": {"x": x(kept), "y": y(lines["validation"][kept - 1])},
-        **{
-            part: " ".join(f"{x(epoch)},{y(value)}" for epoch, value in enumerate(line, 1))
-            for part, line in lines.items()
-        },
-    }
+def charts(curves: list[dict[str, float]], kept_epoch: int) -> list[TrainingChart]:
+    """Loss and accuracy, from the figures that training wrote for each epoch."""
+    return [
+        TrainingChart(
+            title,
+            form,
+            [epoch[f"training_{measure}"] for epoch in curves],
+            [epoch[f"validation_{measure}"] for epoch in curves],
+            kept_epoch,
+        )
+        for measure, title, form in (("loss", _("Loss"), "g"), ("accuracy", _("Accuracy"), ".0%"))
+    ]

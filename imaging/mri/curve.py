@@ -1,38 +1,38 @@
-"""The volume curve, as coordinates for the template's SVG."""
+"""The inside of the viewer's SVG chart of volumes, for a view box of 360 by 230."""
 
 import math
 from typing import Any
 
-WIDTH, HEIGHT = 360, 230
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
+from django.utils.translation import gettext as _
+
+from predictions import plotting
+from predictions.plotting import Plot, Scale, Tick
+
 LEFT, RIGHT, TOP, BOTTOM = 40, 344, 24, 200
+CURSOR = f'<path class="cursor" d="M0 {TOP}V{BOTTOM}" transform="translate({{}})"/>'  # viewer.js moves it
 
 
-def curve(beat: dict[str, Any]) -> dict[str, Any]:
+def curve(beat: dict[str, Any]) -> SafeString:
     """Frames lie evenly along the axis, and volumes start from zero so that a weak beat looks weak."""
-    phases, most = len(beat["lv_ml"]), max(*beat["lv_ml"], *beat["rv_ml"])
+    left_ml, right_ml, ed_phase, es_phase = beat["lv_ml"], beat["rv_ml"], beat["ed_phase"], beat["es_phase"]
+    last_phase, most = len(left_ml) - 1, max(*left_ml, *right_ml)
     step = 50 * math.ceil(most / 250)
     ceiling = step * math.ceil(most / step)
-    xs = [round(LEFT + (RIGHT - LEFT) * phase / (phases - 1)) for phase in range(phases)]
+    plot = Plot(Scale(0, last_phase, LEFT, RIGHT), Scale(0, ceiling, BOTTOM, TOP))
 
-    def y(volume: float) -> float:
-        return BOTTOM - (BOTTOM - TOP) * volume / ceiling
+    def mark(phase: int, name: str) -> SafeString:
+        label = plotting.text(plot.x(phase), plot.y(left_ml[phase]) - 10, name, style="mark")
+        return plot.dot(phase, left_ml[phase], 5) + label
 
-    def line(volumes: list[float]) -> str:
-        return " ".join(f"{x},{y(volume):.1f}" for x, volume in zip(xs, volumes, strict=True))
-
-    def mark(phase: int) -> dict[str, int]:
-        return {"x": xs[phase], "y": round(y(beat["lv_ml"][phase]))}
-
-    return {
-        "width": WIDTH,
-        "height": HEIGHT,
-        "left": LEFT,
-        "right": RIGHT,
-        "top": TOP,
-        "bottom": BOTTOM,
-        "ticks": [{"y": round(y(volume)), "volume": volume} for volume in range(0, ceiling + 1, step)],
-        "lv": line(beat["lv_ml"]),
-        "rv": line(beat["rv_ml"]),
-        "ed": mark(beat["ed_phase"]),
-        "es": mark(beat["es_phase"]),
-    }
+    return (
+        plot.y_axis(plotting.ticks(range(0, ceiling + 1, step)))
+        + plotting.text(LEFT - 6, 11, _("mL"), "end")
+        + plot.x_labels([Tick(last_phase, _("Time →"), "end")])
+        + format_html(CURSOR, plot.x(ed_phase))
+        + plot.line(enumerate(right_ml), "rv")
+        + plot.line(enumerate(left_ml), "lv")
+        + mark(ed_phase, _("ED"))
+        + mark(es_phase, _("ES"))
+    )

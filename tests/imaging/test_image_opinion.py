@@ -6,12 +6,13 @@ import pytest
 from django.test import Client
 from django.urls import reverse
 
-from imaging.image_cnn.curves import chart
+from imaging.image_cnn.curves import charts
 from ml.image_cnn import COMPARISON, NAME
 from ml.model_folder import SHIPPED
 from predictions.models import Record, State
 from tests.imaging.scans import analysed, study_zip
 from tests.pages import text_of
+from tests.svg import Drawing
 
 HEADING = "Second opinion, from the images alone"
 
@@ -71,9 +72,14 @@ def test_anyone_can_read_the_comparison(db, results):
     assert "{:.2f} ({:.2f} to {:.2f})".format(*results["controls"]["brightness"]["label_auc"]) in page
 
 
-def test_a_curve_marks_the_epoch_that_was_kept():
-    curves = [{"training_loss": 1, "validation_loss": loss} for loss in (2, 0, 1)]
-    drawn = chart(curves, 2, "loss")
-    points = [tuple(map(int, point.split(","))) for point in drawn["validation"].split()]
-    assert [y for _, y in points] == [drawn["top"], drawn["bottom"], (drawn["top"] + drawn["bottom"]) / 2]
-    assert points[1] == (drawn["kept"]["x"], drawn["kept"]["y"])
+def test_each_curve_reads_off_its_axes_as_the_figures_of_training_with_the_kept_epoch_marked():
+    names = ("training_loss", "validation_loss", "training_accuracy", "validation_accuracy")
+    epochs = [(2.6, 2.1, 0.2, 0.3), (1.2, 0.9, 0.55, 0.7), (0.5, 1.4, 0.8, 0.6), (0.1, 1.8, 0.95, 0.5)]
+    drawn = charts([dict(zip(names, epoch, strict=True)) for epoch in epochs], 2)
+    loss, accuracy = (Drawing(chart.drawing()) for chart in drawn)
+    assert loss.line("rival") == [(1, 2.6), (2, 1.2), (3, 0.5), (4, 0.1)]
+    assert loss.line("own") == [(1, 2.1), (2, 0.9), (3, 1.4), (4, 1.8)]
+    assert loss.dots() == [(2, 0.9)]
+    assert accuracy.line("rival") == [(1, 20), (2, 55), (3, 80), (4, 95)]
+    assert accuracy.line("own") == [(1, 30), (2, 70), (3, 60), (4, 50)]
+    assert accuracy.dots() == [(2, 70)]

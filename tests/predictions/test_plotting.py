@@ -1,0 +1,39 @@
+from datetime import date
+
+from imaging.mri.curve import curve
+from predictions.comparison import plots
+from predictions.plan.chart import Chart, Point, Series
+from tests.svg import Drawing
+
+
+def test_a_trend_is_spaced_by_date_and_breaks_where_the_method_changes():
+    days = [(1, 141, "old"), (2, 128.5, "old"), (5, 163, "new")]
+    points = [Point(date(2024, 3, day), value, "<b>", method) for day, value, method in days]
+    chart = Chart("Pressure", "mmHg", [Series("<i>", points)])
+    drawing = Drawing(chart.drawing())
+    (first, second, last), values = zip(*drawing.line("line series-0"), strict=True)
+    assert values == (141, 128.5, 163)
+    assert last - first == 4 * (second - first)
+    assert len(drawing.root.findall("polyline")) == 2
+    assert drawing.root.find("path[@class='break']").get("d").startswith(f"M{(second + last) / 2} ")
+    assert "<td>1 Mar 2024</td><td>&lt;i&gt;</td><td>&lt;b&gt;</td>" in chart.rows()
+
+
+def test_a_single_reading_is_drawn_over_its_date():
+    drawing = Drawing(Chart("Weight", "kg", [Series("", [Point(date(2024, 3, 1), 80, "")])]).drawing())
+    (label,) = (text for text in drawing.root.iter("text") if text.text == "1 Mar 2024")
+    assert drawing.line("line series-0") == [(float(label.get("x")), 80)]
+
+
+def test_calibration_puts_the_prediction_across_and_the_outcome_up():
+    drawing = Drawing(plots.calibration([(0.02, 0.05), (0.3, 0.22)], [(0.1, 0.15)]))
+    assert drawing.line("own") == drawing.dots() == [(2, 5), (30, 22)]
+    assert drawing.line("rival") == [(10, 15)]
+
+
+def test_the_volume_curve_starts_from_zero_and_marks_both_ends_of_the_beat():
+    drawing = Drawing(curve({"lv_ml": [120, 160, 70], "rv_ml": [130, 175, 90], "ed_phase": 1, "es_phase": 2}))
+    assert [volume for _, volume in drawing.line("lv")] == [120, 160, 70]
+    assert [volume for _, volume in drawing.line("rv")] == [130, 175, 90]
+    assert [volume for _, volume in drawing.dots()] == [160, 70]
+    assert drawing.up[0][1] == 0
