@@ -11,7 +11,7 @@ import posixpath
 import re
 import warnings
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import IO, Any
@@ -78,7 +78,8 @@ def _dense(sheet: CalamineSheet, layout: Layout) -> Grid:
 
     def read() -> Iterator[Row]:
         number_text = grid.number_text
-        for number, values in enumerate(sheet.iter_rows(preserve_errors=True), 1):
+        rows: Iterator[Sequence[object]] = sheet.iter_rows(preserve_errors=True)
+        for number, values in enumerate(rows, 1):
             cells = [number_text(value) if type(value) is float else str(value) for value in values]
             for place in (columns.index(at) for at in layout.percentages.get(number, ()) if at in columns):
                 cells[place] = grid.as_text(values[place], is_percentage=True)

@@ -10,6 +10,7 @@ from django.utils import timezone
 
 from predictions.jobs import lifecycle
 from predictions.models import Spreadsheet, State
+from predictions.spreadsheets.job import SpreadsheetJob
 from tests.files import stored
 from tests.pages import text_of
 from tests.predictions.test_predict import CLEAN, ROW
@@ -58,7 +59,7 @@ def test_files_go_after_a_week_or_with_their_owner(desk, clinician):
     score(desk, CLEAN)
     Spreadsheet.objects.update(created_at=timezone.now() - timedelta(days=8))
     score(desk, CLEAN)
-    Spreadsheet.tidy()
+    SpreadsheetJob().tidy()
     assert len(stored()) == Spreadsheet.objects.count() == 1
     clinician.delete()
     assert stored() == []
