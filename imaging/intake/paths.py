@@ -44,7 +44,7 @@ def _is_dicom_image(path: Path) -> bool:
             zipped = file.peek(2).startswith(b"\x1f\x8b")
             stream = gzip.GzipFile(fileobj=file) if zipped else file
             header = read_header(stream, stream.read(HEAD_BYTES), Budget())  # type: ignore[arg-type]
-            return header is not None and "waveforms" not in header.tags
+            return header is not None and not header.waveforms
     except DamagedHeader:
         return True
     except (OSError, EOFError, zlib.error, Refusal):  # reading it by itself will say what is wrong

@@ -8,7 +8,7 @@ from scipy import ndimage, sparse
 from ml.ct.agatston import STANDARD_STEP_MM, THRESHOLD_HU, Candidates, is_large_enough
 from ml.ct.grades import Caveat
 from ml.ct.quality import caveats
-from ml.readers.dicom.ct import ASK
+from ml.readers.dicom.ct.refusals import ASK
 from ml.readers.exams import Ct, require_adult
 from ml.refusal import Refusal
 from ml.wording import gettext_noop

@@ -4,8 +4,8 @@ import numpy as np
 from scipy import ndimage
 
 from ml.ct.grades import Caveat
-from ml.readers.dicom.ct import ASK
-from ml.readers.dicom.ct_contents import AIR_BELOW, SPINE_DEPTH
+from ml.readers.dicom.ct.contents import AIR_BELOW, SPINE_DEPTH
+from ml.readers.dicom.ct.refusals import ASK
 from ml.readers.exams import Ct
 from ml.refusal import Refusal
 

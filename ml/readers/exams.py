@@ -1,7 +1,7 @@
 """The typed volumes and waveforms that readers produce and analyses consume."""
 
 from dataclasses import dataclass, field
-from datetime import date
+from datetime import date, time
 from typing import Literal
 
 import numpy as np
@@ -10,7 +10,18 @@ from ml.refusal import Refusal
 
 ADULT_YEARS = 18
 MIN_SLICES = 3
+MIN_BEAT_MS, MAX_BEAT_MS = 250, 2500
 LEADS = ("I", "II", "III", "aVR", "aVL", "aVF", "V1", "V2", "V3", "V4", "V5", "V6")
+
+WHOLE_EXAM = "Upload the whole exam, with every folder that the hospital gave you."
+SINGLE_SLICE = (
+    "The short-axis cine has only a single slice or two, and volumes need a stack through the whole heart. "
+    + WHOLE_EXAM
+)
+SINGLE_PHASE = (
+    "The scan shows the heart at a single phase or over part of a beat, and we need a whole heartbeat. "
+    + WHOLE_EXAM
+)
 
 
 @dataclass(frozen=True)
@@ -33,6 +44,7 @@ class Cine:
     phase_times_ms: tuple[float, ...] | None = None
     subject: Subject = field(default_factory=Subject)
     exam_date: date | None = None
+    exam_time: time | None = None
     warnings: tuple[str, ...] = ()
 
 
@@ -45,6 +57,7 @@ class Ecg:
     in_millivolts: bool = True  # if not, each lead has a scale of its own
     subject: Subject = field(default_factory=Subject)
     exam_date: date | None = None
+    exam_time: time | None = None
     warnings: tuple[str, ...] = ()
 
 
@@ -59,10 +72,16 @@ class Ct:
     kilovolts: float | None = None
     subject: Subject = field(default_factory=Subject)
     exam_date: date | None = None
+    exam_time: time | None = None
     warnings: tuple[str, ...] = ()
 
 
 Exam = Cine | Ct | Ecg
+
+
+def is_exam_date(day: date | None) -> bool:
+    """Digital exams are no older than 1980, and a scanner's time zone can be a day ahead of ours."""
+    return day is not None and day.year >= 1980 and (day - date.today()).days <= 1
 
 
 def require_adult(subject: Subject) -> None:

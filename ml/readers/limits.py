@@ -13,9 +13,8 @@ MAX_INNER_ZIP_RATIO = 200  # a zip of uncompressed scans shrinks about threefold
 MAX_HEADER_BYTES = 64 * 1024**2
 MAX_TRAILING_BYTES = 16 * 1024**2  # after the pixels
 MAX_HEADER_ELEMENTS = 2_000_000
-MAX_SEQUENCE_DEPTH = 32
 MAX_UPLOAD_ELEMENTS = 20_000_000
-MAX_EXAMS = 100
+MAX_EXAMS = 30
 MAX_FRAMES = 100_000
 MAX_FRAME_SIDE = 2048
 MAX_CINE_PIXELS = 200_000_000  # 25 slices of 30 phases at 512 × 512
@@ -58,6 +57,11 @@ class Budget:
         self.frames = Allowance(MAX_FRAMES, f"declares more than {MAX_FRAMES:,} images")
         self.waveforms = Allowance(MAX_UPLOAD_BYTES // 8, "holds more ECG data than we can read at once")
         self.pixels = Allowance(MAX_UPLOAD_PIXELS, "holds more image data than we can read at once")
+
+
+def check_exam_count(count: int) -> None:
+    if count > MAX_EXAMS:
+        raise Refusal(f"The upload holds more than {MAX_EXAMS} exams. {ONE_EXAM}")
 
 
 def check_size(rows: int, columns: int, frames: int) -> None:

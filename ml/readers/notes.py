@@ -1,4 +1,4 @@
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from enum import Enum
 
 COPY_MARK = "CardioWeb allow-list"  # followed, in a copy's De-identification Method, by its notes
@@ -25,3 +25,12 @@ class Note(Enum):
 
 def sentences(notes: Collection[Note]) -> tuple[str, ...]:
     return tuple(note.value for note in Note if note in notes)
+
+
+def copy_marks(warnings: Collection[str]) -> list[str]:
+    return [COPY_MARK, *(note.name for note in Note if note.value in warnings)]
+
+
+def notes_in_copy(marks: Sequence[str]) -> set[Note]:
+    """None for a file that is not one of our copies."""
+    return {note for note in Note if note.name in marks} if marks[0] == COPY_MARK else set()

@@ -4,7 +4,6 @@ import hashlib
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from tempfile import TemporaryFile
 
 import numpy as np
 from scipy.cluster.hierarchy import DisjointSet
@@ -16,11 +15,10 @@ from ml.image_cnn.training import cards
 from ml.image_cnn.training.cohort import NORMAL, TRAINING_LEVELS, Case, Cohort, served_case, set_aside
 from ml.mri.analysis import warm_up
 from ml.mri.patterns import PATTERNS
-from ml.readers.archives.sources import Upload
-from ml.readers.dicom.exams import Study, find_exams
 from ml.readers.dicom.frames import Frame
 from ml.readers.dicom.pixels import read_pixels
-from ml.readers.dicom.views import Purpose
+from ml.readers.dicom.purpose import Purpose
+from ml.readers.dicom.studies import open_studies
 from ml.readers.exams import Cine
 from ml.readers.intake import read_upload
 from ml.readers.limits import Budget
@@ -102,9 +100,7 @@ def _joined(exams: Exams, patient_ids: list[str]) -> Exams:
 def _whole_slices(path: Path) -> tuple[np.ndarray, str]:
     """Slices spread evenly through the folder's images, and its patient ID."""
     budget = Budget()
-    with TemporaryFile() as spool:
-        found = find_exams(Upload(budget, spool), [path], lambda _: None)
-        studies = [study for study in found if isinstance(study, Study)]
+    with open_studies(path, budget) as studies:
         mr = [f for study in studies for f in study.mr_frames if f.purpose != Purpose.SCREEN_CAPTURE]
         ct = [image.frame for study in studies for image in study.ct_images]
         if bool(mr) == bool(ct):
@@ -121,7 +117,7 @@ def _whole_slices(path: Path) -> tuple[np.ndarray, str]:
             if ct
             else whole_picture(-values if frame.inverted else values)
         )
-    return np.array(pictures), studies[0].tags.get("patient_id", "")
+    return np.array(pictures), studies[0].details.text("PatientID")
 
 
 def _order(frame: Frame) -> tuple[float, ...]:

@@ -73,7 +73,7 @@ def read_to_checksum(stream: IO[bytes]) -> None:
     raise Refusal(f"A file unpacks to far more data than its images need. {AGAIN}")
 
 
-class Upload:
+class FileWalk:
     """Walks an upload. `skipped` says why something that might have been a scan was passed over."""
 
     def __init__(self, budget: limits.Budget, spool: IO[bytes]) -> None:

@@ -8,8 +8,6 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import IO
 
-import imagecodecs
-
 from ml.readers import limits
 from ml.refusal import Refusal
 
@@ -63,6 +61,8 @@ def open_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> IO[bytes]:
 
 def inflate_member(window: Window, member: zipfile.ZipInfo) -> IO[bytes]:
     """Inflating is most of intake's time, and libdeflate takes less than half as long as zipfile's zlib."""
+    import imagecodecs  # the web process never loads it
+
     start = window.start + member.header_offset
     name_and_extra = sum(struct.unpack("<26xHH", window.read_at(30, start)))
     packed = window.read_at(member.compress_size, start + 30 + name_and_extra)

@@ -4,84 +4,56 @@ Each copy is built from nothing, out of parsed numbers and decoded pixels. No te
 or compressed stream of the original can reach it.
 """
 
-from collections.abc import Mapping
-from datetime import date
 from pathlib import Path
 
 import numpy as np
-from pydicom.datadict import dictionary_VR
-from pydicom.dataelem import DataElement
-from pydicom.dataset import Dataset
-from pydicom.filebase import DicomBytesIO
-from pydicom.filewriter import write_data_element
-from pydicom.tag import Tag
-from pydicom.uid import (
-    PYDICOM_IMPLEMENTATION_UID,
-    CTImageStorage,
-    ExplicitVRLittleEndian,
-    MRImageStorage,
-    generate_uid,
-)
+from pydicom import Dataset, FileMetaDataset, uid
 from pydicom.valuerep import format_number_as_ds
 
-from ml.readers.dicom.beats import Beat
-from ml.readers.dicom.frames import Frame
-from ml.readers.dicom.stack import Stack
+from ml.readers.dicom.cine.reading import DicomCine
 from ml.readers.dicom.waveforms import LEAD_CODES
-from ml.readers.exams import LEADS, Ct, Ecg, Subject
-from ml.readers.notes import COPY_MARK, Note, sentences
+from ml.readers.exams import LEADS, Ct, Ecg, Exam
+from ml.readers.notes import copy_marks
 
-ECG_32_BIT = "1.2.840.10008.5.1.4.1.1.9.1.4"
 MISSING_SAMPLE = -(2**31)
 
-Elements = dict[int, bytes]  # encoded, so that those which files share are encoded only once
 
-
-def write_copies(
-    folder: Path, stack: Stack, stored: Mapping[Frame, np.ndarray], subject: Subject, when: date | None
-) -> None:
+def write_cine_copies(folder: Path, read: DicomCine) -> None:
     """One uncompressed MR image for each frame of the stack, as a single series."""
-    series = _series(MRImageStorage, "MR", "Short-axis cine", sentences(stack.notes)) | _exam(subject, when)
-    series |= _grey("M")
-    scales = {
-        (frame.slope, frame.intercept, frame.inverted, values.dtype.kind) for frame, values in stored.items()
-    }
-    encoded_scales = {scale: _scale(*scale) for scale in scales}
+    image = _grey_series(uid.MRImageStorage, "MR", "Short-axis cine", "M", read.cine)
     first_number = 1
-    for beat in stack.beats:
-        shared = series | _slice(beat)
+    for beat in read.stack.beats:
+        plane = beat.plane
+        update(
+            image,
+            ImagePositionPatient=[_decimal(value) for value in plane.position],
+            ImageOrientationPatient=[_decimal(value) for value in plane.orientation],
+            PixelSpacing=[_decimal(value) for value in plane.spacing],
+            SliceThickness=_decimal(beat.first.thickness),
+            CardiacNumberOfImages=_integer(beat.first.phase_count),
+            NominalInterval=_integer(beat.first.beat_ms),
+        )
         for slot, frame in zip(beat.slots, beat.frames, strict=True):
-            kind, number = stored[frame].dtype.kind, first_number + slot
-            own = _instance(
-                InstanceNumber=number,
-                TriggerTime=_decimal(frame.trigger_ms) if beat.step_ms else None,
-                PixelData=stored[frame].astype(f"<{kind}2", copy=False).tobytes(),
-            )
-            scale = encoded_scales[frame.slope, frame.intercept, frame.inverted, kind]
-            (folder / f"cine-{number:05}.dcm").write_bytes(_file(shared | scale | own))
+            update(image, TriggerTime=_decimal(frame.trigger_ms) if beat.step_ms else None)
+            _set_scale(image, frame.slope, frame.intercept, frame.inverted)
+            _save_image(image, read.stored[frame], folder, "cine", first_number + slot)
         first_number += beat.length
 
 
 def write_ct_copies(folder: Path, ct: Ct) -> None:
     """One uncompressed CT image for each slice, in Hounsfield units."""
-    rows, columns = ct.hounsfield.shape[1:]
-    shared = _series(CTImageStorage, "CT", "Calcium score", ct.warnings) | _exam(ct.subject, ct.exam_date)
-    shared |= _grey("AXIAL") | _scale(1, 0, False, "i")
-    shared |= _encoded(
+    image = _grey_series(uid.CTImageStorage, "CT", "Calcium score", "AXIAL", ct)
+    _set_scale(image, slope=1, intercept=0, inverted=False)
+    update(
+        image,
         ImageOrientationPatient=[1, 0, 0, 0, 1, 0],
         PixelSpacing=[_decimal(value) for value in ct.pixel_spacing_mm],
-        Rows=rows,
-        Columns=columns,
         SliceThickness=_decimal(ct.thickness_mm),
         KVP=_decimal(ct.kilovolts),
     )
     for number, (values, position) in enumerate(zip(ct.hounsfield, ct.slice_positions_mm, strict=True), 1):
-        own = _instance(
-            InstanceNumber=number,
-            ImagePositionPatient=[0, 0, _decimal(-position)],
-            PixelData=values.astype("<i2", copy=False).tobytes(),
-        )
-        (folder / f"ct-{number:05}.dcm").write_bytes(_file(shared | own))
+        update(image, ImagePositionPatient=[0, 0, _decimal(-position)])
+        _save_image(image, values, folder, "ct", number)
 
 
 def write_ecg_copy(folder: Path, ecg: Ecg) -> None:
@@ -96,7 +68,8 @@ def write_ecg_copy(folder: Path, ecg: Ecg) -> None:
         "ChannelBaseline": 0,
     }
     channels = [
-        _item(
+        update(
+            Dataset(),
             ChannelSourceSequence=_code(f"2:{code}", "MDC", f"Lead {lead}"),
             WaveformBitsStored=32,
             **(scale if ecg.in_millivolts else {}),
@@ -104,7 +77,8 @@ def write_ecg_copy(folder: Path, ecg: Ecg) -> None:
         for code, lead in LEAD_CODES.items()
         if lead in LEADS
     ]
-    group = _item(
+    group = update(
+        Dataset(),
         WaveformOriginality="ORIGINAL",
         NumberOfWaveformChannels=len(channels),
         NumberOfWaveformSamples=samples.shape[1],
@@ -116,56 +90,29 @@ def write_ecg_copy(folder: Path, ecg: Ecg) -> None:
     )
     group.add_new("WaveformPaddingValue", "OW", np.array(MISSING_SAMPLE, "<i4").tobytes())
     group.add_new("WaveformData", "OW", samples.T.tobytes())
-    shared = _series(ECG_32_BIT, "ECG", "12-lead ECG", ecg.warnings) | _exam(ecg.subject, ecg.exam_date)
-    (folder / "ecg.dcm").write_bytes(_file(shared | _instance(WaveformSequence=[group])))
+    recording = _series(uid.General32bitECGWaveformStorage, "ECG", "12-lead ECG", ecg)
+    _save(update(recording, WaveformSequence=[group]), folder / "ecg.dcm")
 
 
-def _item(**attributes: object) -> Dataset:
-    item = Dataset()
-    item.update(attributes)  # type: ignore[arg-type]
-    return item
+def update(dataset: Dataset, **attributes: object) -> Dataset:
+    for keyword, value in attributes.items():
+        setattr(dataset, keyword, value)
+    return dataset
 
 
-def _code(value: str, scheme: str, meaning: str) -> list[Dataset]:
-    return [_item(CodeValue=value, CodingSchemeDesignator=scheme, CodeMeaning=meaning)]
-
-
-def _instance(**attributes: object) -> Elements:
-    uid = generate_uid(None)
-    return _encoded(MediaStorageSOPInstanceUID=uid, SOPInstanceUID=uid, **attributes)
-
-
-def _series(sop_class: str, modality: str, description: str, warnings: tuple[str, ...]) -> Elements:
-    return _encoded(
-        FileMetaInformationVersion=b"\0\1",
-        MediaStorageSOPClassUID=sop_class,
-        TransferSyntaxUID=ExplicitVRLittleEndian,
-        ImplementationClassUID=PYDICOM_IMPLEMENTATION_UID,
+def _series(sop_class: str, modality: str, description: str, exam: Exam) -> Dataset:
+    subject, years = exam.subject, exam.subject.age_years
+    return update(
+        Dataset(),
+        file_meta=update(FileMetaDataset(), TransferSyntaxUID=uid.ExplicitVRLittleEndian),
         SOPClassUID=sop_class,
-        StudyInstanceUID=generate_uid(None),
-        SeriesInstanceUID=generate_uid(None),
+        StudyInstanceUID=uid.generate_uid(None),
+        SeriesInstanceUID=uid.generate_uid(None),
         Modality=modality,
         SeriesDescription=description,
-        PatientIdentityRemoved="YES",
-        DeidentificationMethod=[COPY_MARK, *(note.name for note in Note if note.value in warnings)],
-    )
-
-
-def _grey(image_type: str) -> Elements:
-    return _encoded(
-        FrameOfReferenceUID=generate_uid(None),
-        ImageType=["DERIVED", "PRIMARY", image_type],
-        SamplesPerPixel=1,
-        BitsAllocated=16,
-        BitsStored=16,
-        HighBit=15,
-    )
-
-
-def _exam(subject: Subject, when: date | None) -> Elements:
-    years = subject.age_years
-    return _encoded(
-        StudyDate=when.strftime("%Y%m%d") if when else None,
+        DeidentificationMethod=copy_marks(exam.warnings),
+        StudyDate=exam.exam_date,
+        StudyTime=exam.exam_time,
         PatientName=None,
         PatientID=None,
         PatientBirthDate=None,
@@ -177,27 +124,38 @@ def _exam(subject: Subject, when: date | None) -> Elements:
     )
 
 
-def _slice(beat: Beat) -> Elements:
-    plane = beat.plane
-    return _encoded(
-        ImagePositionPatient=[_decimal(value) for value in plane.position],
-        ImageOrientationPatient=[_decimal(value) for value in plane.orientation],
-        PixelSpacing=[_decimal(value) for value in plane.spacing],
-        Rows=plane.shape[0],
-        Columns=plane.shape[1],
-        SliceThickness=_decimal(beat.first.thickness),
-        CardiacNumberOfImages=_integer(beat.first.phase_count),
-        NominalInterval=_integer(beat.first.beat_ms),
+def _grey_series(sop_class: str, modality: str, description: str, image_type: str, exam: Exam) -> Dataset:
+    return update(
+        _series(sop_class, modality, description, exam),
+        FrameOfReferenceUID=uid.generate_uid(None),
+        ImageType=["DERIVED", "PRIMARY", image_type],
+        SamplesPerPixel=1,
+        BitsAllocated=16,
+        BitsStored=16,
+        HighBit=15,
     )
 
 
-def _scale(slope: float, intercept: float, inverted: bool, kind: str) -> Elements:
-    return _encoded(
-        RescaleSlope=_decimal(slope),
-        RescaleIntercept=_decimal(intercept),
-        PhotometricInterpretation="MONOCHROME1" if inverted else "MONOCHROME2",
-        PixelRepresentation=int(kind == "i"),
-    )
+def _set_scale(image: Dataset, slope: float, intercept: float, inverted: bool) -> None:
+    image.RescaleSlope, image.RescaleIntercept = _decimal(slope), _decimal(intercept)
+    image.PhotometricInterpretation = "MONOCHROME1" if inverted else "MONOCHROME2"
+
+
+def _save_image(image: Dataset, values: np.ndarray, folder: Path, prefix: str, number: int) -> None:
+    kind = values.dtype.kind
+    image.Rows, image.Columns = values.shape
+    image.InstanceNumber, image.PixelRepresentation = number, int(kind == "i")
+    image.add_new("PixelData", "OW", values.astype(f"<{kind}2", copy=False).tobytes())
+    _save(image, folder / f"{prefix}-{number:05}.dcm")
+
+
+def _save(dataset: Dataset, path: Path) -> None:
+    dataset.SOPInstanceUID = uid.generate_uid(None)
+    dataset.save_as(path, enforce_file_format=True)
+
+
+def _code(value: str, scheme: str, meaning: str) -> list[Dataset]:
+    return [update(Dataset(), CodeValue=value, CodingSchemeDesignator=scheme, CodeMeaning=meaning)]
 
 
 def _integer(value: float | None) -> int | None:
@@ -206,22 +164,3 @@ def _integer(value: float | None) -> int | None:
 
 def _decimal(value: float | None) -> str | None:
     return None if value is None else format_number_as_ds(float(value))
-
-
-def _encoded(**attributes: object) -> Elements:
-    elements = {}
-    for keyword, value in attributes.items():
-        tag = Tag(keyword)
-        buffer = DicomBytesIO()
-        buffer.is_little_endian, buffer.is_implicit_VR = True, False
-        write_data_element(
-            buffer, DataElement(tag, "OW" if keyword == "PixelData" else dictionary_VR(tag), value)
-        )
-        elements[int(tag)] = buffer.getvalue()
-    return elements
-
-
-def _file(elements: Elements) -> bytes:
-    meta_length = sum(len(data) for tag, data in elements.items() if tag >> 16 == 2)
-    elements = elements | _encoded(FileMetaInformationGroupLength=meta_length)
-    return b"".join([bytes(128), b"DICM", *(elements[tag] for tag in sorted(elements))])

@@ -1,15 +1,20 @@
-"""MR and CT images as frames, whether a file holds one or many."""
+"""Images as frames, whether a file holds one or many."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
+from pydicom import Dataset
 
 from ml.readers.archives.sources import Source
+from ml.readers.dicom.attributes import Attributes, moment, numbers
 from ml.readers.dicom.header import Header, PixelData
-from ml.readers.dicom.tags import Tags, moment, number, numbers
-from ml.readers.dicom.views import Purpose, purpose, words
+from ml.readers.dicom.purpose import Purpose, is_grey, purpose, words
+
+UNDEFINED_LENGTH = 0xFFFFFFFF
+IMAGE_PIXEL_GROUP = 0x0028
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -23,6 +28,20 @@ class Image:
     bits_allocated: int
     bits_stored: int
     signed: bool
+    is_little_endian: bool
+    photometric: str
+    is_grey: bool
+    samples: int  # in each pixel
+    is_planar: bool  # each colour's samples lie together
+    palette: Dataset | None
+
+    @property
+    def is_compressed(self) -> bool:
+        return self.data.length == UNDEFINED_LENGTH
+
+    @property
+    def value_count(self) -> int:
+        return math.prod(self.shape) * self.samples
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -67,52 +86,91 @@ class Frame:
 
 
 def frame_count(header: Header) -> int:
-    return max(1, int(number(header.tags.get("frame_count")) or 1))
+    return max(1, header.attributes.integer("NumberOfFrames"))
 
 
-def frames_of(source: Source, header: Header, data: PixelData) -> list[Frame]:
-    """Each frame, with its attributes taken from its own groups, the shared ones, then the top level."""
-    top = header.tags
+def frame_attributes(header: Header) -> Iterator[Attributes]:
+    """Each frame's attributes, taken from its own groups, the shared ones, then the top level."""
     count = frame_count(header)
-    bits = top.get("bits_allocated", 16)
-    shape = (count, top.get("rows", 0), top.get("columns", 0))
-    stored = min(bits, top.get("bits_stored") or bits)
-    image = Image(source, data, top.get("syntax", ""), shape, bits, stored, top.get("signed") == 1)
-    own = header.frame_tags if len(header.frame_tags) == count else [{}] * count
-    return [_frame(image, index, top | tags) for index, tags in enumerate(own)]
+    for index in range(count):
+        yield (
+            header.attributes | header.per_frame[index]
+            if len(header.per_frame) == count
+            else header.attributes
+        )
 
 
-def _frame(image: Image, index: int, tags: Tags) -> Frame:
-    get = tags.get
-    stamp = get("acquisition_datetime", "")
-    date = get("acquisition_date") or get("series_date") or get("study_date", "")
-    trigger = number(get("trigger_time"))
+def frames_of(source: Source, header: Header) -> list[Frame]:
+    if header.pixel_data is None:
+        return []
+    image = _image(source, header, header.pixel_data)
+    return [_frame(image, index, attributes) for index, attributes in enumerate(frame_attributes(header))]
+
+
+def _image(source: Source, header: Header, data: PixelData) -> Image:
+    integer = header.attributes.integer
+    bits = integer("BitsAllocated") or 16
+    photometric = header.attributes.text("PhotometricInterpretation") or "MONOCHROME2"
+    return Image(
+        source=source,
+        data=data,
+        syntax=header.attributes.text("TransferSyntaxUID"),
+        shape=(frame_count(header), integer("Rows"), integer("Columns")),
+        bits_allocated=bits,
+        bits_stored=stored if 0 < (stored := integer("BitsStored")) < bits else bits,
+        signed=integer("PixelRepresentation") == 1,
+        is_little_endian=header.is_little_endian,
+        photometric=photometric,
+        is_grey=is_grey(header.attributes),
+        samples=integer("SamplesPerPixel") or 1,
+        is_planar=integer("PlanarConfiguration") == 1,
+        palette=_palette(header.dataset) if photometric == "PALETTE COLOR" else None,
+    )
+
+
+def _palette(dataset: Dataset) -> Dataset:
+    """Its values stay unparsed until the decoder needs them."""
+    palette = Dataset({tag: element for tag, element in dataset.items() if tag.group == IMAGE_PIXEL_GROUP})
+    palette.set_original_encoding(*dataset.original_encoding)
+    return palette
+
+
+def _frame(image: Image, index: int, attributes: Attributes) -> Frame:
+    """Where two keywords are given, one is an enhanced image's and the other its classic twin."""
+    text, number = attributes.text, attributes.number
+    stamp = text("FrameAcquisitionDateTime", "AcquisitionDateTime")
+    date = text("AcquisitionDate", "SeriesDate", "StudyDate")
     return Frame(
         image=image,
         index=index,
-        plane=_plane(get("position", ""), get("orientation", ""), get("spacing", ""), image.shape[1:]),
-        purpose=purpose(tags),
-        words=words(get("description", "")),
-        frame_of_reference=get("frame_of_reference", ""),
-        series=(get("series_uid", ""), number(get("series_number")) or 0),
-        sop_uid=get("sop_uid", ""),
-        sequence=get("sequence_name", "").lstrip("*")[:3],  # the rest varies with the heart rate
-        derived=get("image_type", "").startswith("DERIVED"),
-        thickness=number(get("thickness")),
-        echo_time=number(get("echo_time")),
-        flip_angle=number(get("flip_angle")),
-        acquired=moment(stamp[:8], stamp[8:]) or moment(date, get("acquisition_time", "")),
-        series_time=moment(date, get("series_time", "")),
-        content_time=moment(date, get("content_time", "")),
-        acquisition_number=number(get("acquisition_number")),
-        instance_number=number(get("instance_number")),
-        temporal_position=number(get("temporal_position")),
-        trigger_ms=number(get("trigger_delay")) if trigger is None else trigger,
-        beat_ms=number(get("beat_ms")),
-        phase_count=number(get("phase_count")),
-        slope=number(get("slope")) or 1.0,
-        intercept=number(get("intercept")) or 0.0,
-        inverted=get("photometric") == "MONOCHROME1",
+        plane=_plane(
+            text("ImagePositionPatient"),
+            text("ImageOrientationPatient"),
+            text("PixelSpacing"),
+            image.shape[1:],
+        ),
+        purpose=purpose(attributes),
+        words=words(text("SeriesDescription")),
+        frame_of_reference=text("FrameOfReferenceUID"),
+        series=(text("SeriesInstanceUID"), number("SeriesNumber") or 0),
+        sop_uid=text("SOPInstanceUID"),
+        sequence=attributes.sequence_name.lstrip("*")[:3],  # the rest varies with the heart rate
+        derived=attributes.image_type.startswith("DERIVED"),
+        thickness=number("SliceThickness"),
+        echo_time=number("EffectiveEchoTime", "EchoTime"),
+        flip_angle=number("FlipAngle"),
+        acquired=moment(stamp[:8], stamp[8:]) or moment(date, text("AcquisitionTime")),
+        series_time=moment(date, text("SeriesTime")),
+        content_time=moment(date, text("ContentTime")),
+        acquisition_number=number("FrameAcquisitionNumber", "AcquisitionNumber"),
+        instance_number=number("InstanceNumber"),
+        temporal_position=number("TemporalPositionIndex", "TemporalPositionIdentifier"),
+        trigger_ms=number("TriggerTime", "NominalCardiacTriggerDelayTime"),
+        beat_ms=number("RRIntervalTimeNominal", "NominalInterval"),
+        phase_count=number("CardiacNumberOfImages"),
+        slope=number("RescaleSlope") or 1.0,
+        intercept=number("RescaleIntercept") or 0.0,
+        inverted=image.photometric == "MONOCHROME1",
     )
 
 

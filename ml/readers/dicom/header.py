@@ -1,39 +1,56 @@
-"""Reads the few attributes that intake needs from the start of a DICOM file.
+"""Reads a DICOM file as far as its pixels, within the upload's limits."""
 
-pydicom takes several times as long, inflates a deflated file whole, and builds every sequence that
-a file declares. This walk stops at the pixels and is bounded in bytes, elements and depth.
-"""
-
-import io
 import re
 import struct
-import zlib
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import IO, Any, cast
+from functools import reduce
+from operator import or_
+from typing import IO
+
+from pydicom import Dataset, config
+from pydicom.errors import BytesLengthException
+from pydicom.filereader import read_dataset
+from pydicom.uid import DeflatedExplicitVRLittleEndian
 
 from ml.readers import limits
-from ml.readers.dicom.tags import (
-    BINARY,
-    FRAME_GROUPS,
-    FUNCTIONAL_GROUPS,
-    LISTS,
-    PIXEL_DATA,
-    PLACES,
-    SHARED_GROUPS,
-    TEXT,
-    Tags,
-)
-from ml.refusal import Refusal
+from ml.readers.dicom.attributes import Attributes, Converter
+from ml.readers.dicom.streams import HeaderStream, Meter
 
-DEFLATED = "1.2.840.10008.1.2.1.99"
-UNDEFINED = 0xFFFFFFFF
-ITEM, ITEM_END, SEQUENCE_END = 0xFFFEE000, 0xFFFEE00D, 0xFFFEE0DD
-LONG_VRS = {b"OB", b"OD", b"OF", b"OL", b"OV", b"OW", b"SQ", b"SV", b"UC", b"UN", b"UR", b"UT", b"UV"}
-KEPT = {*TEXT, *BINARY, *PLACES}
-ENTERED = {SHARED_GROUPS, FRAME_GROUPS, *FUNCTIONAL_GROUPS, *LISTS}
-MAX_TEXT_BYTES = 256
+PIXEL_DATA = 0x7FE00010
+FIRST_GROUPS = (b"\x02\x00", b"\x08\x00", b"\x00\x08")  # how a file without a preamble can start
 UID, MODALITY = re.compile(r"\d\.\d+\."), re.compile("[A-Z]{2,16}")
-OVERSIZED = f"A file has a far larger header than any scan does. {limits.ONE_EXAM}"
+PARSING_ERRORS = (
+    BytesLengthException,
+    LookupError,
+    NotImplementedError,
+    OverflowError,
+    RecursionError,
+    TypeError,
+    ValueError,
+    struct.error,
+)
+# The functional groups of an enhanced image that say what a classic one says at its top level.
+FUNCTIONAL_GROUPS = (
+    "CardiacSynchronizationSequence",
+    "ContrastBolusUsageSequence",
+    "CTImageFrameTypeSequence",
+    "CTXRayDetailsSequence",
+    "FrameContentSequence",
+    "MREchoSequence",
+    "MRImageFrameTypeSequence",
+    "MRImagingModifierSequence",
+    "MRModifierSequence",
+    "MRTimingAndRelatedParametersSequence",
+    "PixelMeasuresSequence",
+    "PixelValueTransformationSequence",
+    "PlaneOrientationSequence",
+    "PlanePositionSequence",
+    "UnassignedPerFrameConvertedAttributesSequence",
+    "UnassignedSharedConvertedAttributesSequence",
+)
 
 
 class DamagedHeader(Exception):
@@ -46,208 +63,109 @@ class PixelData:
 
     offset: int
     length: int
-    byte_order: str
     deflated_from: int | None
 
 
 @dataclass(frozen=True, slots=True)
 class Header:
-    tags: Tags  # the top level, under the shared functional groups
-    frame_tags: list[Tags]
+    dataset: Dataset
+    attributes: Attributes  # the file meta and the top level, under the shared functional groups
+    per_frame: list[Attributes]
+    waveforms: list[Attributes]  # the multiplex groups
     pixel_data: PixelData | None
-    byte_order: str
-    deflated_from: int | None
+
+    @property
+    def is_little_endian(self) -> bool:
+        return bool(self.dataset.original_encoding[1])
 
 
-def read_header(stream: IO[bytes], head: bytes, budget: limits.Budget) -> Header | None:
+def read_header(
+    stream: IO[bytes], head: bytes, budget: limits.Budget, converter: Converter | None = None
+) -> Header | None:
     """The header of a stream from which `head` has been read, or None if it isn't DICOM."""
     start = 132 if head[128:132] == b"DICM" else 4 if head.startswith(b"DICM") else 0
-    if not start and head[:2] not in (b"\x02\x00", b"\x08\x00", b"\x00\x08"):
+    if not start and head[:2] not in FIRST_GROUPS:
         return None
-    walk = _Walk(stream, head)
+    meter = Meter()
+    file = HeaderStream(head, stream, meter)
+    file.seek(start)
+    parser = _Parser(file, converter or Converter())
     try:
-        header = walk.file(start)
-    except (DamagedHeader, struct.error) as error:
-        if start or _is_dicom(walk.tags):
-            raise DamagedHeader from error
+        with parsing():
+            header = parser.header()
+    except DamagedHeader:
+        if start or _is_dicom(parser.attributes):
+            raise
         return None
     finally:
-        budget.elements.spend(walk.count)
-        budget.header_bytes.spend(len(walk.data))
-    return header if _is_dicom(header.tags) else None
+        budget.elements.spend(meter.elements)
+        budget.header_bytes.spend(len(head) + meter.bytes)
+    return header if _is_dicom(header.attributes) else None
 
 
-def _is_dicom(tags: Tags) -> bool:
+@contextmanager
+def parsing() -> Iterator[None]:
+    """Turns pydicom's errors into `DamagedHeader`, and keeps its warnings, which quote values, out of logs."""
+    try:
+        with warnings.catch_warnings(action="ignore"), config.disable_value_validation():
+            try:
+                yield
+            except OSError as error:  # pydicom's wrapping of whatever stops it between a sequence's items
+                raise error.__context__ or error from None
+    except PARSING_ERRORS as error:
+        raise DamagedHeader from error
+
+
+def _is_dicom(attributes: Attributes) -> bool:
     """By the values, since a file of raw samples can happen to start as these attributes do."""
-    return bool(UID.match(tags.get("sop_class", "")) or MODALITY.fullmatch(tags.get("modality", "")))
+    return bool(UID.match(attributes.sop_class) or MODALITY.fullmatch(attributes.text("Modality")))
 
 
-def inflating(stream: IO[bytes], already_read: bytes = b"") -> IO[bytes]:
-    """The rest of a deflated file, inflated only as far as it is read."""
-    return cast(IO[bytes], io.BufferedReader(_Inflater(stream, already_read)))
+class _Parser:
+    def __init__(self, file: HeaderStream, converter: Converter) -> None:
+        self.file, self.converter = file, converter
+        self.attributes = Attributes.of(Dataset(), converter, file.meter)  # as far as they are known
+        self.deflated_from: int | None = None
+        self.pixel_data: PixelData | None = None
+        self.has_stopped = False
 
-
-class _Inflater(io.RawIOBase):
-    def __init__(self, stream: IO[bytes], pending: bytes) -> None:
-        self.stream, self.pending = stream, pending
-        self.inflater = zlib.decompressobj(-zlib.MAX_WBITS)
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: Any) -> int:
-        while not self.inflater.eof:
-            packed = self.pending or self.stream.read(64 * 1024)
-            data = self.inflater.decompress(packed, len(buffer))
-            self.pending = self.inflater.unconsumed_tail
-            if data:
-                buffer[: len(data)] = data
-                return len(data)
-            if not packed and not self.inflater.eof:
-                raise EOFError
-        return 0
-
-
-class _Walk:
-    def __init__(self, stream: IO[bytes], data: bytes) -> None:
-        self.stream, self.data = stream, data
-        self.count = 0
-        self.order = "<"
-        self.tags: Tags = {}
-        self.shared: Tags = {}
-        self.frames: list[Tags] = []
-        self.pixels: tuple[int, int] | None = None
-
-    def file(self, position: int) -> Header:
-        if self.data[position : position + 2] == b"\x02\x00":
-            position = self.dataset(position, None, self.is_explicit(position), self.tags, 0, meta=True)
-        deflated_from = None
-        if self.tags.get("syntax") == DEFLATED:
-            self.stream = inflating(self.stream, self.data[position:])
-            deflated_from, position, self.data = position, 0, b""
-        if not self.reach(position + 8):
+    def header(self) -> Header:
+        self._read(stop_when=lambda tag, vr, length: tag >> 16 != 2)
+        if self.attributes.text("TransferSyntaxUID") == DeflatedExplicitVRLittleEndian:
+            self.deflated_from, self.file = self.file.tell(), self.file.inflated()
+        dataset = self._read(stop_when=self._is_at_pixels)
+        if not dataset or (self.file.is_cut_short and not self.has_stopped):
             raise DamagedHeader
-        # The encoding is taken from the bytes: the stated syntax may be missing or wrong.
-        if self.data[position] == 0 and self.data[position + 1] != 0:
-            self.order = ">"
-        self.dataset(position, None, self.is_explicit(position), self.tags, 0)
-        pixel_data = PixelData(*self.pixels, self.order, deflated_from) if self.pixels else None
-        return Header(self.tags | self.shared, self.frames, pixel_data, self.order, deflated_from)
+        top = self.attributes
+        for shared in _functional_groups(top, "SharedFunctionalGroupsSequence")[:1]:
+            top |= shared
+        per_frame = _functional_groups(top, "PerFrameFunctionalGroupsSequence")
+        return Header(dataset, top, per_frame, top.items("WaveformSequence"), self.pixel_data)
 
-    def is_explicit(self, position: int) -> bool:
-        vr = self.data[position + 4 : position + 6]
-        return vr.isalpha() and vr.isupper()
+    def _read(self, stop_when: Callable[[int, str | None, int], bool]) -> Dataset:
+        # The encoding is taken from the first element: the stated syntax may be missing or wrong.
+        start = self.file.tell()
+        first = self.file.read(6)
+        self.file.seek(start)
+        is_explicit, is_big_endian = first[4:].isalpha() and first[4:].isupper(), first[:2] == b"\0\x08"
+        dataset = read_dataset(self.file, not is_explicit, not is_big_endian, stop_when=stop_when)
+        self.attributes |= Attributes.of(dataset, self.converter, self.file.meter)
+        return dataset
 
-    def reach(self, end: int) -> bool:
-        """Read on to `end`, if the file is that long."""
-        while len(self.data) < end:
-            if len(self.data) >= limits.MAX_HEADER_BYTES:
-                raise Refusal(OVERSIZED)
-            more = self.stream.read(max(len(self.data), 4096))
-            if not more:
-                return False
-            self.data += more
-        return True
-
-    def dataset(
-        self,
-        position: int,
-        end: int | None,
-        explicit: bool,
-        into: Tags | None,
-        depth: int,
-        meta: bool = False,
-    ) -> int:
-        """Walk elements up to `end`, a delimiter or the pixels, keeping known values in `into`."""
-        short = struct.Struct(self.order + "HH2sH").unpack_from
-        long = struct.Struct(self.order + "I").unpack_from
-        data = self.data
-        while end is None or position < end:
-            if position + 12 > len(data):
-                self.reach(position + 12)
-                data = self.data
-                if position == len(data) and depth == 0:
-                    break
-            group, element, vr, length = short(data, position)
-            tag = group << 16 | element
-            if meta and group != 2:
-                break
-            if explicit and vr in LONG_VRS:
-                (length,) = long(data, position + 8)
-                position += 4
-            elif not explicit or group == 0xFFFE:
-                (length,) = long(data, position + 4)
-            position += 8
-            self.count += 1
-            if self.count > limits.MAX_HEADER_ELEMENTS:
-                raise Refusal(OVERSIZED)
-            if tag == ITEM_END and depth:
-                break
-            if tag >= PIXEL_DATA and depth == 0:
-                if tag == PIXEL_DATA:
-                    self.pixels = position, length
-                break
-            if tag in KEPT and into is not None:
-                self.keep(tag, position, length, into)
-            elif length == UNDEFINED or tag in ENTERED:
-                position = self.sequence(tag, position, length, explicit and vr != b"UN", into, depth + 1)
-                continue
-            elif tag == 0 and length == 0:  # a stretch of zeros, which would parse as empty elements
-                raise DamagedHeader
-            position += length
-        return position
-
-    def keep(self, tag: int, position: int, length: int, into: Tags) -> None:
-        end = position + min(length, MAX_TEXT_BYTES)
-        if end > len(self.data) and not self.reach(end):
+    def _is_at_pixels(self, tag: int, vr: str | None, length: int) -> bool:
+        tag = int(tag)  # quicker to compare than pydicom's own type
+        if tag == 0 and length == 0:  # a stretch of zeros, which would parse as empty elements
             raise DamagedHeader
-        if tag in PLACES:
-            into[PLACES[tag]] = position, length
-        elif tag in TEXT:
-            if text := self.data[position:end].strip(b" \0").decode("latin-1"):
-                into[TEXT[tag]] = text
-        else:
-            name, code = BINARY[tag]
-            if length == struct.calcsize(code):
-                (into[name],) = struct.unpack_from(self.order + code, self.data, position)
+        if tag == PIXEL_DATA:
+            self.pixel_data = PixelData(self.file.tell(), length, self.deflated_from)
+        self.has_stopped = tag >= PIXEL_DATA
+        return self.has_stopped
 
-    def sequence(
-        self, tag: int, position: int, length: int, explicit: bool, into: Tags | None, depth: int
-    ) -> int:
-        if depth > limits.MAX_SEQUENCE_DEPTH:
-            raise DamagedHeader
-        end = None if length == UNDEFINED else position + length
-        while end is None or position < end:
-            self.reach(position + 8)
-            group, element, length = struct.unpack_from(self.order + "HHI", self.data, position)
-            position += 8
-            if group << 16 | element == SEQUENCE_END:
-                break
-            if group << 16 | element != ITEM:
-                raise DamagedHeader
-            self.count += 1
-            if self.count > limits.MAX_HEADER_ELEMENTS or len(self.frames) > limits.MAX_FRAMES:
-                raise Refusal(OVERSIZED)
-            target = self.target(tag, into, depth)
-            if length == UNDEFINED:
-                position = self.dataset(position, None, explicit, target, depth)
-            else:
-                if target is not None:
-                    self.dataset(position, position + length, explicit, target, depth)
-                position += length
-        return position
 
-    def target(self, tag: int, parent: Tags | None, depth: int) -> Tags | None:
-        """Where an item's values belong: functional groups are flattened, most other sequences skipped."""
-        if tag in LISTS and parent is not None:
-            items = parent.setdefault(LISTS[tag], [])
-            if len(items) == limits.MAX_CHANNELS:
-                return None
-            items.append({})
-            return cast(Tags, items[-1])
-        if depth > 1:
-            return parent if tag in FUNCTIONAL_GROUPS else None
-        if tag == FRAME_GROUPS:
-            self.frames.append({})
-            return self.frames[-1]
-        return self.shared if tag == SHARED_GROUPS else None
+def _functional_groups(top: Attributes, keyword: str) -> list[Attributes]:
+    """Each item of the sequence, with its groups flattened."""
+    flattened = []
+    for item in top.items(keyword):
+        groups = (group for name in FUNCTIONAL_GROUPS for group in item.items(name))
+        flattened.append(reduce(or_, groups, item.only()))
+    return flattened

@@ -6,7 +6,6 @@ import zipfile
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from tempfile import TemporaryFile
 
 import highdicom
 import numpy as np
@@ -14,10 +13,10 @@ from pydicom import Dataset, dcmread
 from pydicom.sr.codedict import codes
 
 from ml.readers import limits
-from ml.readers.archives.sources import Upload
-from ml.readers.dicom.assembly import reference_plane
-from ml.readers.dicom.exams import Study, find_exams
-from ml.readers.dicom.stack import Stack, choose_stack
+from ml.readers.dicom.cine.assembly import reference_plane
+from ml.readers.dicom.cine.stack import Stack, choose_stack
+from ml.readers.dicom.conformance import MAKER, complete
+from ml.readers.dicom.studies import open_studies
 from ml.refusal import Refusal
 
 # In the order of the labels 1, 2 and 3.
@@ -26,8 +25,6 @@ SEGMENTS = {
     "Left ventricular myocardium": codes.SCT.LeftVentricleMyocardium,
     "Left ventricular cavity": codes.SCT.LeftVentricle,
 }
-# The standard wants these present, though they may be empty.
-KEPT_EMPTY = ("AccessionNumber", "StudyID", "StudyTime", "ReferringPhysicianName", "Manufacturer")
 
 
 @dataclass(frozen=True)
@@ -47,7 +44,7 @@ def files(series: Path, contours: Contours | None) -> Iterator[tuple[str, bytes]
                     "This scan was not uploaded as DICOM. Its images and contours are in the patient's own download."
                 )
             image = dcmread(io.BytesIO(copies.read(name)))
-            image.update(dict.fromkeys(KEPT_EMPTY, "") | {"PatientID": pseudonym, "SeriesNumber": 1})  # type: ignore[arg-type]
+            complete(image, pseudonym)
             yield f"images/{name}", _encoded(image)
             image.pop("PixelData", None)
             images[image.SOPInstanceUID] = image
@@ -64,10 +61,8 @@ def files(series: Path, contours: Contours | None) -> Iterator[tuple[str, bytes]
 
 
 def _stack_in(series: Path) -> Stack:
-    with TemporaryFile() as spool:
-        (study,) = find_exams(Upload(limits.Budget(), spool), [series], lambda done: None)
-    assert isinstance(study, Study)
-    return choose_stack(study.mr_frames)
+    with open_studies(series, limits.Budget()) as (study,):
+        return choose_stack(study.mr_frames)
 
 
 def _segmentation(
@@ -82,9 +77,10 @@ def _segmentation(
     ]
     pitch = float(np.median(np.diff(stack.positions)))  # a contour stands for the gap between slices too
     algorithm = highdicom.AlgorithmIdentificationSequence(
-        "CardioWeb", codes.cid7162.ArtificialIntelligence, model[:64]
+        MAKER, codes.cid7162.ArtificialIntelligence, model[:64]
     )
-    return highdicom.seg.Segmentation(
+    measures = highdicom.PixelMeasuresSequence(grid.spacing, pitch, pitch)
+    segmentation = highdicom.seg.Segmentation(
         source_images=[source for source in sources if (source.Rows, source.Columns) == grid.shape],
         pixel_array=labels,
         segmentation_type="BINARY",
@@ -96,18 +92,21 @@ def _segmentation(
         ],
         plane_orientation=highdicom.PlaneOrientationSequence("PATIENT", grid.orientation),
         plane_positions=[highdicom.PlanePositionSequence("PATIENT", corner) for corner in corners],
-        pixel_measures=highdicom.PixelMeasuresSequence(grid.spacing, pitch, pitch),
+        pixel_measures=measures,
         omit_empty_frames=False,
         series_instance_uid=highdicom.UID(),
         series_number=number,
         series_description=f"Automatic contours, {name}",
         sop_instance_uid=highdicom.UID(),
         instance_number=1,
-        manufacturer="CardioWeb",
-        manufacturer_model_name="CardioWeb",
+        manufacturer=MAKER,
+        manufacturer_model_name=MAKER,
         software_versions=model[:64],
         device_serial_number="0",
     )
+    # highdicom takes the images' own thickness wherever the contours lie on their grid.
+    segmentation.SharedFunctionalGroupsSequence[0].PixelMeasuresSequence = measures
+    return segmentation
 
 
 def _encoded(dataset: Dataset) -> bytes:

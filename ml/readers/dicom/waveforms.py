@@ -1,15 +1,14 @@
 """A DICOM waveform's rhythm strip (DICOM PS3.3, C.10.9)."""
 
 import re
-from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ml.readers import limits
-from ml.readers.archives.sources import AGAIN, Source, read_to_checksum
-from ml.readers.dicom import people
-from ml.readers.dicom.header import Header, inflating
-from ml.readers.dicom.tags import Tags, number
+from ml.readers.archives.sources import AGAIN, HEAD_BYTES, Source, read_to_checksum
+from ml.readers.dicom.attributes import Attributes
+from ml.readers.dicom.details import with_details
+from ml.readers.dicom.header import DamagedHeader, Header, parsing, read_header
 from ml.readers.exams import LEADS, Ecg
 from ml.readers.leads import ASK, Channel, lead_named, twelve_leads
 from ml.refusal import Refusal
@@ -17,83 +16,86 @@ from ml.refusal import Refusal
 # The SCP-ECG and MDC schemes number the leads alike.
 LEAD_CODES = dict(zip((1, 2, 61, 62, 63, 64, 3, 4, 5, 6, 7, 8, 65), (*LEADS, "-aVR"), strict=True))
 LEAD_CODE = re.compile(r"(?:5\.6\.3-9-|2:)(\d{1,3})")
+# pydicom's `waveform_array` knows neither big endian nor the padding value.
 SAMPLE_TYPES = {"SB": "i1", "UB": "u1", "SS": "i2", "US": "u2", "SL": "i4", "UL": "u4"}
 ONE_BEAT = re.compile("MEDIAN|AVERAGE|REPRESENTATIVE|TEMPLATE", re.IGNORECASE)
 DAMAGED = f"The ECG is damaged or cut short. {AGAIN}"
 
 
-@dataclass(frozen=True)
-class Waveform:
-    source: Source
-    header: Header
+def read_waveform(source: Source, budget: limits.Budget) -> Ecg:
+    try:
+        with source.open(whole=True) as stream:
+            header = read_header(stream, stream.read(HEAD_BYTES), budget)
+            read_to_checksum(stream)
+        if header is None:
+            raise DamagedHeader
+        with parsing():
+            strips = [
+                each for each in header.waveforms if not ONE_BEAT.search(each.text("MultiplexGroupLabel"))
+            ]
+            if not strips:
+                raise Refusal(f"The ECG holds only an averaged beat, and no rhythm strip. {ASK}")
+            group = max(strips, key=_worth)
+            channels = _channels(header, group, budget)
+    except DamagedHeader as error:
+        raise Refusal(DAMAGED) from error
+    return with_details(twelve_leads(channels, _hertz(group)), header.attributes)
 
 
-def read_waveform(waveform: Waveform, budget: limits.Budget) -> Ecg:
-    tags = waveform.header.tags
-    strips = [group for group in tags["waveforms"] if not ONE_BEAT.search(group.get("group_label", ""))]
-    if not strips:
-        raise Refusal(f"The ECG holds only an averaged beat, and no rhythm strip. {ASK}")
-    group = max(strips, key=_worth)
-    ecg = twelve_leads(_channels(waveform, group, budget), _hertz(group))
-    return replace(ecg, subject=people.subject(tags), exam_date=people.exam_date(tags))
+def _hertz(group: Attributes) -> float:
+    return group.number("SamplingFrequency") or 0
 
 
-def _hertz(group: Tags) -> float:
-    return number(group.get("hertz")) or 0
+def _definitions(group: Attributes) -> list[Attributes]:
+    return group.items("ChannelDefinitionSequence")[: limits.MAX_CHANNELS]
 
 
-def _worth(group: Tags) -> tuple[bool, int, float]:
+def _worth(group: Attributes) -> tuple[bool, int, float]:
     """An averaged beat need not be labelled as one, but it is short."""
-    seconds = group.get("sample_count", 0) / (_hertz(group) or 1)
-    leads = {_lead(channel) for channel in group.get("channels", ())} - {None}
-    return seconds > 2, len(leads), seconds
+    seconds = group.integer("NumberOfWaveformSamples") / (_hertz(group) or 1)
+    return seconds > 2, len(set(map(_lead, _definitions(group))) - {None}), seconds
 
 
-def _lead(channel: Tags) -> str | None:
-    source = channel.get("source", [{}])[0]
-    code = LEAD_CODE.fullmatch(source.get("code", ""))
+def _coded(channel: Attributes, sequence: str, keyword: str) -> str:
+    return next((code.text(keyword) for code in channel.items(sequence)), "")
+
+
+def _lead(channel: Attributes) -> str | None:
+    code = LEAD_CODE.fullmatch(_coded(channel, "ChannelSourceSequence", "CodeValue"))
     if code and int(code[1]):  # 0 is "unspecified"
         return LEAD_CODES.get(int(code[1]))
-    return lead_named(source.get("meaning", "")) or lead_named(channel.get("channel_label", ""))
+    meaning = _coded(channel, "ChannelSourceSequence", "CodeMeaning")
+    return lead_named(meaning) or lead_named(channel.text("ChannelLabel"))
 
 
-def _channels(waveform: Waveform, group: Tags, budget: limits.Budget) -> list[Channel]:
-    definitions, count = group.get("channels", []), group.get("sample_count", 0)
-    if not definitions or len(definitions) != group.get("channel_count") or "waveform_data" not in group:
+def _channels(header: Header, group: Attributes, budget: limits.Budget) -> list[Channel]:
+    definitions, count = _definitions(group), group.integer("NumberOfWaveformSamples")
+    data = group.binary("WaveformData")
+    if not definitions or len(definitions) != group.integer("NumberOfWaveformChannels") or not data:
         raise Refusal(DAMAGED)
-    if group.get("sample_type") not in SAMPLE_TYPES:
+    sample_type = SAMPLE_TYPES.get(group.text("WaveformSampleInterpretation"))
+    if not sample_type:
         raise Refusal(f"The ECG's samples are stored in a form that we can't read. {ASK}")
-    dtype = np.dtype(waveform.header.byte_order + SAMPLE_TYPES[group["sample_type"]])
-    offset, length = group["waveform_data"]
-    if length > limits.MAX_WAVEFORM_BYTES:
+    dtype = np.dtype(("<" if header.is_little_endian else ">") + sample_type)
+    if len(data) > limits.MAX_WAVEFORM_BYTES:
         raise Refusal(limits.LONG_RECORDING)
-    budget.waveforms.spend(length)
-    data = _contents(waveform, offset + length)
-    if len(data) < offset + length or not 0 <= length - count * len(definitions) * dtype.itemsize <= 1:
+    budget.waveforms.spend(len(data))
+    if not 0 <= len(data) - count * len(definitions) * dtype.itemsize <= 1:
         raise Refusal(DAMAGED)
-    stored = np.frombuffer(data, dtype, count * len(definitions), offset).reshape(count, len(definitions)).T
-    padding_at, padding_length = group.get("padding", (0, 0))
-    padding = data[padding_at : padding_at + min(padding_length, dtype.itemsize)]
+    stored = np.frombuffer(data, dtype, count * len(definitions)).reshape(count, len(definitions)).T
+    padding = group.binary("WaveformPaddingValue")[: dtype.itemsize]
     # A padding value of zero can't be told from the baseline.
     missing = np.frombuffer(padding, dtype)[0] if len(padding) == dtype.itemsize and any(padding) else None
-    channels = []
-    for definition, row in zip(definitions, stored, strict=True):
-        sensitivity = number(definition.get("sensitivity"))
-        values = row * ((sensitivity or 1.0) * (number(definition.get("correction")) or 1.0))
-        values += number(definition.get("baseline")) or 0
-        if missing is not None:
-            values[row == missing] = np.nan
-        unit = definition.get("unit", [{}])[0].get("code", "") if sensitivity else ""
-        channels.append(Channel(_lead(definition), unit, values))
-    return channels
+    return [_channel(definition, row, missing) for definition, row in zip(definitions, stored, strict=True)]
 
 
-def _contents(waveform: Waveform, size: int) -> bytes:
-    with waveform.source.open(whole=True) as file:
-        stream = file
-        if waveform.header.deflated_from is not None:
-            file.read(waveform.header.deflated_from)
-            stream = inflating(file)
-        data = stream.read(size)
-        read_to_checksum(file)
-    return data
+def _channel(definition: Attributes, stored: np.ndarray, missing: np.integer | None) -> Channel:
+    sensitivity = definition.number("ChannelSensitivity")
+    values = stored * (
+        (sensitivity or 1.0) * (definition.number("ChannelSensitivityCorrectionFactor") or 1.0)
+    )
+    values += definition.number("ChannelBaseline") or 0
+    if missing is not None:
+        values[stored == missing] = np.nan
+    unit = _coded(definition, "ChannelSensitivityUnitsSequence", "CodeValue") if sensitivity else ""
+    return Channel(_lead(definition), unit, values)

@@ -12,9 +12,15 @@ from nibabel.spatialimages import HeaderDataError
 
 from ml.readers import limits
 from ml.readers.archives.sources import AGAIN, Source, read_to_checksum
-from ml.readers.dicom.beats import MAX_BEAT_MS, MIN_BEAT_MS
-from ml.readers.dicom.stack import SINGLE_PHASE, SINGLE_SLICE
-from ml.readers.exams import MIN_SLICES, Cine, check_spacing
+from ml.readers.exams import (
+    MAX_BEAT_MS,
+    MIN_BEAT_MS,
+    MIN_SLICES,
+    SINGLE_PHASE,
+    SINGLE_SLICE,
+    Cine,
+    check_spacing,
+)
 from ml.refusal import Refusal
 
 MM_PER_UNIT = {"meter": 1000, "mm": 1, "micron": 0.001, "unknown": 1}

@@ -8,17 +8,16 @@ import math
 import re
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from datetime import datetime
+from datetime import date, datetime, time
 from enum import IntEnum, auto
 from pathlib import Path, PurePath
 
+import charset_normalizer
 import numpy as np
 
-from ml.readers import limits
+from ml.readers import limits, people
 from ml.readers.archives.sources import Source
-from ml.readers.dicom import people
-from ml.readers.dicom.tags import Tags
-from ml.readers.exams import Ecg
+from ml.readers.exams import Ecg, Subject, is_exam_date
 from ml.readers.leads import Channel, lead_named, twelve_leads
 from ml.readers.notes import Note, sentences
 from ml.refusal import Refusal
@@ -48,7 +47,7 @@ class Match(IntEnum):
 
 
 @dataclass(frozen=True)
-class Uploaded:
+class WfdbFiles:
     header: Source
     others: list[Source]  # the files of the upload that could hold its signals
 
@@ -91,10 +90,12 @@ class SignalFile:
 
 
 @dataclass(frozen=True)
-class Record:
+class WfdbHeader:
     hertz: float
     files: list[SignalFile]
-    tags: Tags  # age, sex and date, named and written as DICOM has them
+    subject: Subject
+    base_date: date | None
+    base_time: time | None
 
 
 def is_header(head: bytes) -> bool:
@@ -102,7 +103,7 @@ def is_header(head: bytes) -> bool:
     return len(lines) > 1 and bool(RECORD.match(lines[0]) and SIGNAL.fullmatch(lines[1]))
 
 
-def parse_header(content: bytes) -> Record:
+def parse_header(content: bytes) -> WfdbHeader:
     text = _text(content)
     first, *rest = _lines(text)
     record = RECORD.match(first)
@@ -120,7 +121,9 @@ def parse_header(content: bytes) -> Record:
     files = [SignalFile(name, signals, int(record["length"] or 0)) for name, signals in by_file.items()]
     if sum(file.least_bytes for file in files) > limits.MAX_WAVEFORM_BYTES:
         raise Refusal(limits.LONG_RECORDING)
-    return Record(float(record["hertz"] or 250), files, _tags(first, text))
+    return WfdbHeader(
+        float(record["hertz"] or 250), files, _subject(text), _base_date(first), _base_time(first)
+    )
 
 
 def on_disk(header: Path) -> list[Path]:
@@ -135,7 +138,7 @@ def on_disk(header: Path) -> list[Path]:
     return []
 
 
-def read_wfdb(uploaded: Uploaded, budget: limits.Budget) -> Ecg:
+def read_wfdb(uploaded: WfdbFiles, budget: limits.Budget) -> Ecg:
     with uploaded.header.open() as stream:
         record = parse_header(stream.read(MAX_HEADER_BYTES))
     channels, notes = [], set()
@@ -147,13 +150,14 @@ def read_wfdb(uploaded: Uploaded, budget: limits.Budget) -> Ecg:
     length = min(len(channel.values) for channel in channels)
     return replace(
         twelve_leads([replace(each, values=each.values[:length]) for each in channels], record.hertz),
-        subject=people.subject(record.tags),
-        exam_date=people.exam_date(record.tags),
+        subject=record.subject,
+        exam_date=record.base_date,
+        exam_time=record.base_time,
         warnings=sentences(notes),
     )
 
 
-def _find(file: SignalFile, uploaded: Uploaded, budget: limits.Budget) -> tuple[Match, np.ndarray]:
+def _find(file: SignalFile, uploaded: WfdbFiles, budget: limits.Budget) -> tuple[Match, np.ndarray]:
     """By its name where names were kept, and otherwise by its size and what the header says of its samples."""
     name = (PurePath(uploaded.header.name).parent / file.name).as_posix().casefold()
     named = [source for source in uploaded.others if source.name.casefold() == name]
@@ -203,19 +207,32 @@ def _unpack(data: bytes, format: str) -> np.ndarray:
     return (values if format in ("80", "160") else values ^ half) - half
 
 
-def _tags(record_line: str, text: str) -> Tags:
+def _subject(text: str) -> Subject:
     """Age and sex are comments by convention, as in `# Age: 74` or `#<age>: 74 <sex>: M`."""
-    tags = {}
-    for name, pattern in (("age", r"\d{1,3}"), ("sex", "[MF]")):
-        if found := re.search(rf"^#.*?\b{name}>?:\s*({pattern})", text, re.IGNORECASE | re.MULTILINE):
-            tags[name] = found[1]
+    age, sex = (
+        re.search(rf"^#.*?\b{name}>?:\s*({pattern})", text, re.IGNORECASE | re.MULTILINE)
+        for name, pattern in (("age", r"\d{1,3}"), ("sex", "[MF]"))
+    )
+    return people.plausible_subject(sex=sex[1] if sex else "", age_years=int(age[1]) or None if age else None)
+
+
+def _base_date(record_line: str) -> date | None:
     with suppress(ValueError):
-        tags["study_date"] = datetime.strptime(record_line.split()[-1], "%d/%m/%Y").strftime("%Y%m%d")
-    return tags
+        day = datetime.strptime(record_line.split()[-1], "%d/%m/%Y").date()
+        return day if is_exam_date(day) else None
+    return None
+
+
+def _base_time(record_line: str) -> time | None:
+    """The record line's fifth field, to the second."""
+    with suppress(ValueError, IndexError):
+        return datetime.strptime(record_line.split()[4].partition(".")[0], "%H:%M:%S").time()
+    return None
 
 
 def _text(content: bytes) -> str:
-    return content.decode("utf-8-sig", "replace").replace("\ufffd", "µ").replace("\r", "\n")
+    text = charset_normalizer.from_bytes(content, cp_isolation=["utf_8", "cp1252"], threshold=1).best()
+    return str(text or "").replace("\r", "\n")
 
 
 def _lines(text: str) -> list[str]:

@@ -83,8 +83,8 @@ def test_files_are_counted_across_folders_and_zips(read, upload_refusal, monkeyp
 
 
 def test_too_many_exams(upload):
-    files = [clean_files()[0].replace(b"2.25.1001", b"2.25.%d" % number) for number in range(3000, 3101)]
-    assert "more than 100 exams" in refusal(upload(files))
+    files = [clean_files()[0].replace(b"2.25.1001", b"2.25.%d" % number) for number in range(3000, 3031)]
+    assert "more than 30 exams" in refusal(upload(files))
 
 
 def test_an_enormous_zip_index_is_not_read(upload):

@@ -6,6 +6,7 @@ import sys
 import numpy as np
 import pytest
 from pydicom import uid
+from pydicom.encaps import encapsulate
 
 from ml.readers.dicom import pixels
 from ml.readers.dicom.decoder import decode
@@ -62,6 +63,13 @@ def test_other_series_are_never_decoded(read):
     assert_clean(read([*clean_files(), *(encode(image, uid.MPEG2MPML) for image in scout)]))
 
 
+def decoded(syntax, stream):
+    layout = {"rows": 64, "columns": 64, "number_of_frames": 1, "bits_allocated": 16, "bits_stored": 16}
+    grey = {"samples_per_pixel": 1, "pixel_representation": 0, "photometric_interpretation": "MONOCHROME2"}
+    [frame] = decode(syntax, encapsulate([stream]), [0], layout | grey)
+    return frame
+
+
 def halved(stream):
     return stream[: len(stream) // 2]
 
@@ -83,9 +91,9 @@ def blanked(stream):
 )
 def test_the_decoder_notices_damage(syntax, damage):
     stream = compress(noise(rows=64, columns=64)[0, 0], syntax)
-    assert len(decode(pixels.CODECS[syntax], stream, 64, 64, 2)) == 64 * 64 * 2
+    assert decoded(syntax, stream).nbytes == 64 * 64 * 2
     with pytest.raises((ValueError, RuntimeError)):
-        decode(pixels.CODECS[syntax], damage(stream), 64, 64, 2)
+        decoded(syntax, damage(stream))
 
 
 def test_one_damaged_stream_refuses_the_exam(exam_refusal):

@@ -49,7 +49,7 @@ def stored_values(names):
         source = Source(partial(Path(get_testdata_file(name)).open, "rb"))
         with source.open() as stream:
             header = read_header(stream, stream.read(4096), Budget())
-        frames.append(frames_of(source, header, header.pixel_data))
+        frames.append(frames_of(source, header))
     values = read_pixels([frame for file in frames for frame in file], Budget(), lambda share: None)
     return [np.squeeze([values[frame] for frame in file]) for file in frames]
 

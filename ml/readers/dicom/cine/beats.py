@@ -1,25 +1,22 @@
 """Sorts the frames of one slice into heartbeats, and lines up the beats of different slices."""
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 from statistics import median, median_low
-from typing import TypeVar
 
 from ml.readers.dicom.frames import Frame, Plane
+from ml.readers.exams import MAX_BEAT_MS, MIN_BEAT_MS
+from ml.readers.grouping import grouped, split
 from ml.readers.notes import Note
 
-MIN_BEAT_MS, MAX_BEAT_MS = 250, 2500
 SHORTEST_USUAL_BEAT_MS = 500
 MIN_SHARE_OF_BEAT = 0.65  # prospective gating leaves out the last fifth or so
 MAX_BEATS = 1.6  # a real-time scan runs on over several
 MAX_MISSING_SHARE = 0.25
 MAX_HOLE_SHARE = 0.15
 MAX_REPEATS = 5
-
-T = TypeVar("T")
-K = TypeVar("K", bound=Hashable)
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,22 +104,6 @@ class Rhythm:
         if beat.first.phase_count == length:
             return abs(pace - 1) < 0.01
         return abs(pace - 1) < abs(pace * length / self.phases - 1)
-
-
-def grouped(items: Iterable[T], key: Callable[[T], K]) -> list[list[T]]:
-    groups = defaultdict(list)
-    for item in items:
-        groups[key(item)].append(item)
-    return list(groups.values())
-
-
-def split(items: Sequence[T], between: Callable[[T, T], bool]) -> list[list[T]]:
-    pieces = [[items[0]]]
-    for before, after in pairwise(items):
-        if between(before, after):
-            pieces.append([])
-        pieces[-1].append(after)
-    return pieces
 
 
 def beats_of(frames: list[Frame]) -> Iterator[Beat]:

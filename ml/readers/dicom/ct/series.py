@@ -1,35 +1,26 @@
 """Chooses the series of a CT exam that can be scored for calcium, and lays it out in Hounsfield units."""
 
-import re
 from collections.abc import Callable
-from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
 
 from ml.readers import limits
-from ml.readers.dicom.beats import grouped, split
-from ml.readers.dicom.frames import Frame, Plane
-from ml.readers.dicom.header import Header
-from ml.readers.dicom.pixels import LOSSY, read_pixels
-from ml.readers.dicom.tags import number
-from ml.readers.dicom.views import is_capture, words
+from ml.readers.dicom.ct.images import CtImage
+from ml.readers.dicom.ct.refusals import ASK, CONTRAST, NOT_CHEST
+from ml.readers.dicom.frames import Frame
+from ml.readers.dicom.pixels import is_lossy, read_pixels
 from ml.readers.exams import Ct
+from ml.readers.grouping import grouped, split
 from ml.readers.notes import Note, sentences
 from ml.refusal import Refusal
 
-ASK = "Ask the hospital for the calcium-score series: a CT of the heart taken without contrast dye."
-CONTRAST = f"This CT scan was taken with contrast dye, which looks like calcium, so it can't be scored. {ASK}"
-NOT_CHEST = f"This is a CT scan, but it doesn't seem to show the chest. {ASK}"
 BEST_THICKNESS_MM = 3
-MIN_AXIAL = 0.94  # the cosine of 20°
 SAME_PLACE_MM = 0.1
 MIN_COVERAGE_MM = 20
 MAX_STEP_MM = 5.5
 MOST_TRIED = 4
 HOUNSFIELD_RANGE = (-1024, 30_000)
-NO_AGENT = re.compile(r"|0+|-+|no|none|n/?a|nil|nativ\w*|(no|non|without)\W*contrast", re.IGNORECASE)
-NOT_SLICES = re.compile(r"\\(LOCALIZER|MIP|MINIP|PROJECTION IMAGE|SCREEN SAVE)(\\|$)")
 CALCIUM_WORDS = {
     "calcium",
     "cac",
@@ -46,43 +37,11 @@ CHEST_WORDS = CALCIUM_WORDS | {"heart", "cardiac", "coronary", "coronaryartery",
 OTHER_PARTS = {"head", "brain", "skull", "knee", "ankle", "foot", "hand", "hip", "leg", "extremity", "pelvis"}
 
 
-@dataclass(frozen=True, slots=True)
-class CtImage:
-    frame: Frame
-    plane: Plane
-    has_contrast: bool
-    kilovolts: float | None
-    body_part: frozenset[str]
-
-
-def ct_images(header: Header, frames: list[Frame]) -> list[CtImage]:
-    """The frames that are axial slices. Scouts, dose reports and reformats are left out."""
-    images = []
-    own = header.frame_tags if len(header.frame_tags) == len(frames) else [{}] * len(frames)
-    for frame, frame_tags in zip(frames, own, strict=True):
-        tags = header.tags | frame_tags
-        if (
-            frame.plane
-            and abs(frame.plane.axes[2, 2]) >= MIN_AXIAL
-            and not is_capture(tags)
-            and not NOT_SLICES.search(tags.get("image_type", ""))
-        ):
-            dyed = tags.get("contrast_given") == "YES" or not NO_AGENT.fullmatch(
-                tags.get("contrast_agent", "")
-            )
-            images.append(
-                CtImage(
-                    frame, frame.plane, dyed, number(tags.get("kilovolts")), words(tags.get("body_part", ""))
-                )
-            )
-    return images
-
-
 def read_ct(
     images: list[CtImage], notes: set[Note], budget: limits.Budget, progress: Callable[[float], None]
 ) -> Ct:
     """The best series that passes every check. If none does, the refusal is that of the best."""
-    from ml.readers.dicom.ct_contents import require_a_plain_chest  # SciPy is slow to import
+    from ml.readers.dicom.ct.contents import require_a_plain_chest  # SciPy is slow to import
 
     refusals = []
     for series in sorted(grouped(images, _series_key), key=_preference, reverse=True):
@@ -91,7 +50,7 @@ def read_ct(
             _check_tags(slices)
             stored = read_pixels([image.frame for image in slices], budget, progress)
             found = {Note.REPEATED} if is_repeated else set()
-            if any(image.frame.image.syntax in LOSSY for image in slices):
+            if is_lossy(stored):
                 found.add(Note.LOSSY)
             ct = _assemble(slices, stored, notes | found)
             require_a_plain_chest(ct, named_so=bool(_named(slices[0]) & CHEST_WORDS))

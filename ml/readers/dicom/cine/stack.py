@@ -10,10 +10,11 @@ from statistics import median_low
 
 import numpy as np
 
-from ml.readers.dicom.beats import Beat, Rhythm, beats_of, grouped, split
+from ml.readers.dicom.cine.beats import Beat, Rhythm, beats_of
 from ml.readers.dicom.frames import Frame, Plane
-from ml.readers.dicom.views import SECOND_CHOICE_WORDS, SHORT_AXIS_WORDS, Purpose, faces_short_axis
-from ml.readers.exams import MIN_SLICES
+from ml.readers.dicom.purpose import Purpose
+from ml.readers.exams import MIN_SLICES, SINGLE_PHASE, SINGLE_SLICE, WHOLE_EXAM
+from ml.readers.grouping import grouped, split
 from ml.readers.notes import Note
 from ml.refusal import Refusal
 
@@ -25,15 +26,14 @@ ENOUGH_PHASES = 8
 MIN_BRIGHT_BLOOD_FLIP = 25  # balanced cines use more; tagging, flow and spoiled cines use less
 MAX_MISSING_IN_A_ROW = 2
 
-WHOLE_EXAM = "Upload the whole exam, with every folder that the hospital gave you."
-SINGLE_SLICE = (
-    "The short-axis cine has only a single slice or two, and volumes need a stack through the whole heart. "
-    + WHOLE_EXAM
-)
-SINGLE_PHASE = (
-    "The scan shows the heart at a single phase or over part of a beat, and we need a whole heartbeat. "
-    + WHOLE_EXAM
-)
+# The left ventricle points left, forwards and down. Axial, coronal and sagittal planes lie 49° or more
+# from this direction, and long-axis views about 90°.
+TYPICAL_LONG_AXIS = np.array([0.65, -0.60, -0.45]) / math.hypot(0.65, 0.60, 0.45)
+MAX_TILT_DEGREES = 45
+
+SHORT_AXIS_WORDS = {"sa", "sax", "short", "shortaxis"}
+SECOND_CHOICE_WORDS = {"atria", "atrial", "atrium", "valve", "aortic", "aorta", "av", "aov", "lvot", "rvot"}
+SECOND_CHOICE_WORDS |= {"ch", "lax", "hla", "vla", "stress", "dobutamine", "dob", "rt", "realtime"}
 
 
 @dataclass(frozen=True)
@@ -58,7 +58,7 @@ def choose_stack(frames: list[Frame]) -> Stack:
     """The exam's short-axis cine, or a Refusal that says what it has instead."""
     placed = [frame for frame in frames if frame.plane and frame.purpose is Purpose.POSSIBLE_CINE]
     placed = [copies[0] for copies in grouped(placed, _identity)]
-    facing = [frame for frame in placed if faces_short_axis(_plane(frame).axes[2])]
+    facing = [frame for frame in placed if _faces_short_axis(_plane(frame).axes[2])]
     stacks = _stacks(facing)
     if not stacks:
         named = [
@@ -81,6 +81,10 @@ def choose_stack(frames: list[Frame]) -> Stack:
         best.notes.add(Note.FEW_PHASES)
     _check_gaps(best)
     return best
+
+
+def _faces_short_axis(normal: np.ndarray) -> bool:
+    return abs(float(normal @ TYPICAL_LONG_AXIS)) >= math.cos(math.radians(MAX_TILT_DEGREES))
 
 
 def _plane(frame: Frame) -> Plane:

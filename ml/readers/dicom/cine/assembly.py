@@ -4,8 +4,8 @@ from collections import Counter
 
 import numpy as np
 
+from ml.readers.dicom.cine.stack import Stack
 from ml.readers.dicom.frames import Frame, Plane
-from ml.readers.dicom.stack import Stack
 
 
 def reference_plane(stack: Stack) -> Plane:

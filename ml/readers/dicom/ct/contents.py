@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import ndimage
 
-from ml.readers.dicom.ct import ASK, CONTRAST, NOT_CHEST
+from ml.readers.dicom.ct.refusals import ASK, CONTRAST, NOT_CHEST
 from ml.readers.exams import Ct
 from ml.refusal import Refusal
 

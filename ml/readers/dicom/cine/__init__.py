@@ -1,0 +1,1 @@
+"""From the frames of a heart MRI to its short-axis cine."""

@@ -1,0 +1,68 @@
+"""Gives a stored copy every attribute that the standard requires of its class (DICOM PS3.3, annex A)."""
+
+from pydicom import Dataset
+
+from ml.readers.dicom.copies import update
+from ml.readers.notes import Note, copy_marks, notes_in_copy, sentences
+
+MAKER = "CardioWeb"
+UNKNOWN_DATE, UNKNOWN_TIME = "19000101", "000000"  # where a value is required, as anonymisers write it
+# These must be present, and may be empty.
+EMPTY = ("AccessionNumber", "StudyID", "StudyTime", "ReferringPhysicianName", "Manufacturer")
+EMPTY_IN_IMAGES = ("PatientPosition", "PositionReferenceIndicator")
+EMPTY_BY_MODALITY = {
+    "MR": (*EMPTY_IN_IMAGES, "MRAcquisitionType", "RepetitionTime", "EchoTime", "EchoTrainLength"),
+    "CT": (*EMPTY_IN_IMAGES, "AcquisitionNumber"),
+    "ECG": ("AcquisitionContextSequence",),
+}
+SHORTFALLS = ["Date, time, sex, age, height and weight are kept", "Pixels are not searched for text"]
+
+
+def complete(copy: Dataset, patient_id: str) -> None:
+    for keyword in (*EMPTY, *EMPTY_BY_MODALITY[copy.Modality]):
+        if keyword not in copy:
+            setattr(copy, keyword, None)
+    update(copy, PatientID=patient_id, SeriesNumber=1)
+    copy.BodyPartExamined = "CHEST" if copy.Modality == "CT" else "HEART"
+    _state_what_was_done(copy)
+    if copy.Modality == "MR":
+        _complete_mr(copy)
+    elif copy.Modality == "ECG":
+        _complete_ecg(copy)
+
+
+def _state_what_was_done(copy: Dataset) -> None:
+    """No profile of PS3.15 is claimed, nor that the identity is removed, which would cover the pixels too."""
+    method = copy["DeidentificationMethod"]
+    notes = notes_in_copy(method.value if method.VM > 1 else [method.value])
+    method.value = [*copy_marks(sentences(notes)), *SHORTFALLS]
+    copy.pop("PatientIdentityRemoved", None)
+    copy.LongitudinalTemporalInformationModified = "UNMODIFIED"
+    if Note.LOSSY in notes:
+        copy.LossyImageCompression = "01"
+
+
+def _complete_mr(image: Dataset) -> None:
+    # Spin echo, inversion recovery and echo planar are never taken for a cine, which leaves gradient echo.
+    update(image, ScanningSequence="GR", SequenceVariant="NONE", ScanOptions="CG")
+    image.ImageType = ["DERIVED", "PRIMARY", "OTHER"]
+    if image.TriggerTime is None:  # allowed only with cardiac gating
+        del image.TriggerTime
+        image.ScanOptions = None
+
+
+def _complete_ecg(recording: Dataset) -> None:
+    day = recording.StudyDate or UNKNOWN_DATE
+    update(
+        recording,
+        InstanceNumber=1,
+        ContentDate=day,
+        ContentTime=recording.StudyTime or UNKNOWN_TIME,
+        AcquisitionDateTime=day + (recording.StudyTime or ""),
+        Manufacturer=MAKER,
+        ManufacturerModelName=MAKER,
+        DeviceSerialNumber="0",
+        SoftwareVersions=MAKER,
+    )
+    for channel in recording.WaveformSequence[0].ChannelDefinitionSequence:
+        channel.ChannelSampleSkew = 0

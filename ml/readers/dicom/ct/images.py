@@ -1,0 +1,42 @@
+"""The axial slices in a CT file, and what their tags say."""
+
+import re
+from dataclasses import dataclass
+
+from ml.readers.archives.sources import Source
+from ml.readers.dicom.attributes import Attributes
+from ml.readers.dicom.frames import Frame, Plane, frame_attributes, frames_of
+from ml.readers.dicom.header import Header
+from ml.readers.dicom.purpose import is_capture, words
+
+MIN_AXIAL = 0.94  # the cosine of 20°
+NO_AGENT = re.compile(r"|0+|-+|no|none|n/?a|nil|nativ\w*|(no|non|without)\W*contrast", re.IGNORECASE)
+NOT_SLICES = re.compile(r"\\(LOCALIZER|MIP|MINIP|PROJECTION IMAGE|SCREEN SAVE)(\\|$)")
+
+
+@dataclass(frozen=True, slots=True)
+class CtImage:
+    frame: Frame
+    plane: Plane
+    has_contrast: bool
+    kilovolts: float | None
+    body_part: frozenset[str]
+
+
+def ct_images(source: Source, header: Header) -> list[CtImage]:
+    """Scouts, dose reports and reformats are left out."""
+    return [
+        CtImage(
+            frame, frame.plane, _has_contrast(own), own.number("KVP"), words(own.text("BodyPartExamined"))
+        )
+        for frame, own in zip(frames_of(source, header), frame_attributes(header), strict=True)
+        if frame.plane
+        and abs(frame.plane.axes[2, 2]) >= MIN_AXIAL
+        and not is_capture(own)
+        and not NOT_SLICES.search(own.image_type)
+    ]
+
+
+def _has_contrast(attributes: Attributes) -> bool:
+    is_given = attributes.text("ContrastBolusAgentAdministered") == "YES"
+    return is_given or not NO_AGENT.fullmatch(attributes.text("ContrastBolusAgent"))

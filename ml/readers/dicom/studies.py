@@ -1,0 +1,132 @@
+"""Sorts an upload's DICOM files into studies, by their headers alone."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from tempfile import TemporaryFile
+from typing import IO
+
+from pydicom import uid
+
+from ml.readers import limits
+from ml.readers.archives.sources import FileWalk, Source
+from ml.readers.dicom import details
+from ml.readers.dicom.attributes import Attributes, Converter
+from ml.readers.dicom.ct.images import CtImage, ct_images
+from ml.readers.dicom.frames import Frame, frame_count, frames_of
+from ml.readers.dicom.header import DamagedHeader, Header, read_header
+from ml.readers.notes import Note, notes_in_copy
+from ml.readers.people import OnePerson
+
+IMAGE_MODALITIES: dict[str, str] = {
+    uid.MRImageStorage: "MR",
+    uid.EnhancedMRImageStorage: "MR",
+    uid.LegacyConvertedEnhancedMRImageStorage: "MR",
+    uid.CTImageStorage: "CT",
+    uid.EnhancedCTImageStorage: "CT",
+    uid.LegacyConvertedEnhancedCTImageStorage: "CT",
+}
+PAPERWORK = {"SR", "PR", "KO", "DOC", "OT", "SEG", "REG", ""}  # modalities that come along with an exam
+
+
+@dataclass
+class DicomStudy:
+    """The files that share a study UID. They can hold an MRI, a CT and several ECGs, each an exam."""
+
+    details: Attributes  # the first value seen of each of `details.KEYWORDS`
+    modalities: set[str]
+    notes: set[Note]
+    mr_frames: list[Frame] = field(default_factory=list)
+    ct_images: list[CtImage] = field(default_factory=list)
+    waveforms: list[Source] = field(default_factory=list)
+
+    def absorb(self, other: "DicomStudy") -> None:
+        self.details = other.details | self.details
+        self.modalities |= other.modalities
+        self.notes |= other.notes
+        self.mr_frames += other.mr_frames
+        self.ct_images += other.ct_images
+        self.waveforms += other.waveforms
+
+
+class StudySorter:
+    """Is given each file of one person's upload, then says which studies they hold."""
+
+    def __init__(self, budget: limits.Budget) -> None:
+        self.budget = budget
+        self.converter, self.person = Converter(), OnePerson()
+        self.found: dict[tuple[str, str], DicomStudy] = {}  # by UID, or by day where there is none
+        self.has_index = self.has_damage = False
+
+    def add(self, source: Source, stream: IO[bytes], head: bytes) -> bool:
+        """False if the file is not DICOM."""
+        try:
+            with source.refusing_damage():
+                header = read_header(stream, head, self.budget, self.converter)
+        except DamagedHeader:
+            self.has_damage = True
+            return True
+        if header is None:
+            return False
+        attributes = header.attributes
+        if attributes.sop_class == uid.MediaStorageDirectoryStorage:
+            self.has_index = True
+        elif attributes.sop_class in IMAGE_MODALITIES and header.pixel_data is None:
+            self.has_damage = True
+        else:
+            self.person.check(details.identity(attributes))
+            study, study_uid = self._as_study(source, header), attributes.text("StudyInstanceUID")
+            key = (study_uid, "") if study_uid else ("", attributes.text("StudyDate"))
+            if self.found.setdefault(key, study) is not study:
+                self.found[key].absorb(study)
+        return True
+
+    def scans(self) -> list[DicomStudy]:
+        """The studies that hold more than paperwork. Call it once, after the last file."""
+        studies = [study for study in _merge_unlabelled(self.found) if study.modalities - PAPERWORK]
+        if self.has_damage:
+            for study in studies:
+                study.notes.add(Note.DAMAGED)
+        return studies
+
+    def _as_study(self, source: Source, header: Header) -> DicomStudy:
+        attributes = header.attributes
+        stated = attributes.text("Modality") or IMAGE_MODALITIES.get(attributes.sop_class, "")
+        modality = "ECG" if header.waveforms else stated
+        notes = notes_in_copy(attributes.text("DeidentificationMethod").split("\\"))
+        study = DicomStudy(attributes.only(*details.KEYWORDS), {modality}, notes)
+        if header.waveforms:
+            study.waveforms = [source]
+        elif modality in ("MR", "CT") and header.pixel_data:
+            self.budget.frames.spend(frame_count(header))
+            if modality == "MR":
+                study.mr_frames = frames_of(source, header)
+            else:
+                study.ct_images = ct_images(source, header)
+        return study
+
+
+@contextmanager
+def open_studies(path: Path, budget: limits.Budget) -> Iterator[list[DicomStudy]]:
+    """The studies in a folder or zip, whose pixels can be read until the block ends."""
+    sorter = StudySorter(budget)
+    with TemporaryFile() as spool:
+        for file in FileWalk(budget, spool).files([path]):
+            sorter.add(*file)
+        yield sorter.scans()
+
+
+def _merge_unlabelled(studies: dict[tuple[str, str], DicomStudy]) -> list[DicomStudy]:
+    """Files without a study UID belong to the study of their day, if there is just one."""
+    by_day: dict[str, list[DicomStudy]] = {}
+    for (study_uid, _), study in studies.items():
+        if study_uid:
+            by_day.setdefault(study.details.text("StudyDate"), []).append(study)
+    merged = []
+    for (study_uid, day), study in studies.items():
+        if not study_uid and len(by_day.get(day, ())) == 1:
+            by_day[day][0].absorb(study)
+        else:
+            merged.append(study)
+    return merged
