@@ -13,6 +13,7 @@ MAX_INNER_ZIP_RATIO = 200  # a zip of uncompressed scans shrinks about threefold
 MAX_HEADER_BYTES = 64 * 1024**2
 MAX_TRAILING_BYTES = 16 * 1024**2  # after the pixels
 MAX_HEADER_ELEMENTS = 2_000_000
+MAX_HEADER_ITEMS = 300_000  # an enhanced image has about 25 for each frame
 MAX_UPLOAD_ELEMENTS = 20_000_000
 MAX_EXAMS = 30
 MAX_FRAMES = 100_000

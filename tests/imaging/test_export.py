@@ -27,6 +27,8 @@ def assert_contours_give_the_reported_volumes(archive, record):
     for name, volume in (("end-diastole", "edv"), ("end-systole", "esv")):
         seg = highdicom.seg.segread(archive.open(f"contours/{name}.dcm"))
         labels = seg.get_volume(combine_segments=True)
+        measures = seg.SharedFunctionalGroupsSequence[0].PixelMeasuresSequence[0]
+        assert measures.SliceThickness == pytest.approx(labels.spacing[0])
         for side, label in (("rv", 1), ("lv", 3)):
             millilitres = (labels.array == label).sum() * labels.voxel_volume / 1000
             assert millilitres == pytest.approx(

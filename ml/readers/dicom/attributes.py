@@ -90,13 +90,12 @@ class Attributes:
     def items(self, keyword: str) -> list["Attributes"]:
         """A sequence's items. Parsing them can fail: see `header.parsing`."""
         element = self.elements.get(keyword_dict[keyword])
+        sequence = element.value if isinstance(element, DataElement) else ()
         if isinstance(element, RawDataElement):
             stream = HeaderStream(self.binary(keyword), io.BytesIO(), self.meter)
             sequence = read_sequence(
                 stream, element.is_implicit_VR, element.is_little_endian, stream.size, list(self.encodings)
             )
-        else:
-            sequence = element.value if element else []
         return [Attributes.of(item, self.converter, self.meter) for item in sequence]
 
     @property

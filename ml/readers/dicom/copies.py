@@ -4,10 +4,11 @@ Each copy is built from nothing, out of parsed numbers and decoded pixels. No te
 or compressed stream of the original can reach it.
 """
 
+import io
 from pathlib import Path
 
 import numpy as np
-from pydicom import Dataset, FileMetaDataset, uid
+from pydicom import Dataset, FileMetaDataset, dcmread, uid
 from pydicom.valuerep import format_number_as_ds
 
 from ml.readers.dicom.cine.reading import DicomCine
@@ -91,7 +92,7 @@ def write_ecg_copy(folder: Path, ecg: Ecg) -> None:
     group.add_new("WaveformPaddingValue", "OW", np.array(MISSING_SAMPLE, "<i4").tobytes())
     group.add_new("WaveformData", "OW", samples.T.tobytes())
     recording = _series(uid.General32bitECGWaveformStorage, "ECG", "12-lead ECG", ecg)
-    _save(update(recording, WaveformSequence=[group]), folder / "ecg.dcm")
+    (folder / "ecg.dcm").write_bytes(encoded(update(recording, WaveformSequence=[group])))
 
 
 def update(dataset: Dataset, **attributes: object) -> Dataset:
@@ -100,12 +101,19 @@ def update(dataset: Dataset, **attributes: object) -> Dataset:
     return dataset
 
 
+def encoded(dataset: Dataset) -> bytes:
+    buffer = io.BytesIO()
+    dataset.save_as(buffer, enforce_file_format=True)
+    return buffer.getvalue()
+
+
 def _series(sop_class: str, modality: str, description: str, exam: Exam) -> Dataset:
     subject, years = exam.subject, exam.subject.age_years
     return update(
         Dataset(),
         file_meta=update(FileMetaDataset(), TransferSyntaxUID=uid.ExplicitVRLittleEndian),
         SOPClassUID=sop_class,
+        SOPInstanceUID=uid.generate_uid(None),
         StudyInstanceUID=uid.generate_uid(None),
         SeriesInstanceUID=uid.generate_uid(None),
         Modality=modality,
@@ -125,7 +133,7 @@ def _series(sop_class: str, modality: str, description: str, exam: Exam) -> Data
 
 
 def _grey_series(sop_class: str, modality: str, description: str, image_type: str, exam: Exam) -> Dataset:
-    return update(
+    series = update(
         _series(sop_class, modality, description, exam),
         FrameOfReferenceUID=uid.generate_uid(None),
         ImageType=["DERIVED", "PRIMARY", image_type],
@@ -134,6 +142,8 @@ def _grey_series(sop_class: str, modality: str, description: str, image_type: st
         BitsStored=16,
         HighBit=15,
     )
+    # pydicom writes what it has read without encoding it again, which would be for each image.
+    return dcmread(io.BytesIO(encoded(series)))
 
 
 def _set_scale(image: Dataset, slope: float, intercept: float, inverted: bool) -> None:
@@ -146,12 +156,8 @@ def _save_image(image: Dataset, values: np.ndarray, folder: Path, prefix: str, n
     image.Rows, image.Columns = values.shape
     image.InstanceNumber, image.PixelRepresentation = number, int(kind == "i")
     image.add_new("PixelData", "OW", values.astype(f"<{kind}2", copy=False).tobytes())
-    _save(image, folder / f"{prefix}-{number:05}.dcm")
-
-
-def _save(dataset: Dataset, path: Path) -> None:
-    dataset.SOPInstanceUID = uid.generate_uid(None)
-    dataset.save_as(path, enforce_file_format=True)
+    image.SOPInstanceUID = uid.generate_uid(None)
+    (folder / f"{prefix}-{number:05}.dcm").write_bytes(encoded(image))
 
 
 def _code(value: str, scheme: str, meaning: str) -> list[Dataset]:

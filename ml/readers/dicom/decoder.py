@@ -9,6 +9,7 @@ import logging
 import os
 import pickle
 import resource
+import struct
 import sys
 import warnings
 from collections.abc import Iterator
@@ -84,18 +85,25 @@ def _decompress(syntax: str, options: Options, stream: bytes) -> np.ndarray:
 
 def _intact(syntax: str, stream: bytes, options: Options) -> np.ndarray:
     """The frame, unless it is damaged. The libraries fill in what is missing, and say nothing."""
-    decompress = partial(_decompress, syntax, options | {"number_of_frames": 1})
+    rows, columns = options["rows"], options["columns"]
+    # Baseline JPEG has 8 bits, though some headers allocate 16.
+    bits = {"bits_allocated": 8} if syntax == uid.JPEGBaseline8Bit else {}
+    decompress = partial(_decompress, syntax, options | bits | {"number_of_frames": 1})
     if syntax == uid.RLELossless:
         # pydicom only warns of a segment that is too long. One byte more is padding.
         with warnings.catch_warnings():
-            warnings.filterwarnings("error", rf".*padding - (?!{options['rows'] * options['columns'] + 1} )")
+            warnings.filterwarnings("error", rf".*padding - (?!{rows * columns + 1} )")
             return decompress(stream)
     end = stream.rfind(END_MARKER, -MAX_PADDING_BYTES)
     if end < 0:
         raise ValueError("the stream is cut short")
     body = stream[:end]
+    is_jpeg_2000 = syntax in uid.JPEG2000TransferSyntaxes
+    # pydicom checks only the number of pixels, so swapped sides would scramble the image.
+    if (struct.pack(">II", columns, rows) if is_jpeg_2000 else struct.pack(">HH", rows, columns)) not in body:
+        raise ValueError("the stream is not the image that the header describes")
     # Any bytes decode as JPEG 2000, but coded data never holds a blank stretch such as a bad sector leaves.
-    if syntax in uid.JPEG2000TransferSyntaxes and bytes(128) in body.rstrip(b"\0"):
+    if is_jpeg_2000 and bytes(128) in body.rstrip(b"\0"):
         raise ValueError("part of the stream is blank")
     pixels = decompress(body + END_MARKER)
 
@@ -126,8 +134,6 @@ def is_available(syntax: str) -> bool:
 
 def decode_extended_jpeg(stream: bytes, runner: Any) -> bytes:
     pixels = imagecodecs.jpeg8_decode(stream)
-    if pixels.shape[:2] != (runner.rows, runner.columns):
-        raise ValueError("the stream is not the image that the header describes")
     runner.set_option("bits_allocated", 8 * pixels.itemsize)
     if pixels.ndim == 3:
         runner.set_option("photometric_interpretation", "RGB")

@@ -91,22 +91,21 @@ def read_header(
     file.seek(start)
     parser = _Parser(file, converter or Converter())
     try:
-        with parsing():
+        with parsing(meter, budget):
             header = parser.header()
     except DamagedHeader:
         if start or _is_dicom(parser.attributes):
             raise
         return None
-    finally:
-        budget.elements.spend(meter.elements)
-        budget.header_bytes.spend(len(head) + meter.bytes)
     return header if _is_dicom(header.attributes) else None
 
 
 @contextmanager
-def parsing() -> Iterator[None]:
-    """Turns pydicom's errors into `DamagedHeader`, and keeps its warnings, which quote values, out of logs."""
+def parsing(meter: Meter, budget: limits.Budget) -> Iterator[None]:
+    """Charges the upload for what pydicom parses, and turns its errors into `DamagedHeader`."""
+    elements, size = meter.elements, meter.bytes
     try:
+        # Its warnings quote values, which must not reach a log.
         with warnings.catch_warnings(action="ignore"), config.disable_value_validation():
             try:
                 yield
@@ -114,6 +113,9 @@ def parsing() -> Iterator[None]:
                 raise error.__context__ or error from None
     except PARSING_ERRORS as error:
         raise DamagedHeader from error
+    finally:
+        budget.elements.spend(meter.elements - elements)
+        budget.header_bytes.spend(meter.bytes - size)
 
 
 def _is_dicom(attributes: Attributes) -> bool:
@@ -147,7 +149,8 @@ class _Parser:
         start = self.file.tell()
         first = self.file.read(6)
         self.file.seek(start)
-        is_explicit, is_big_endian = first[4:].isalpha() and first[4:].isupper(), first[:2] == b"\0\x08"
+        is_explicit = first[4:].isalpha() and first[4:].isupper()
+        is_big_endian = first[:1] == b"\0" and any(first[:2])
         dataset = read_dataset(self.file, not is_explicit, not is_big_endian, stop_when=stop_when)
         self.attributes |= Attributes.of(dataset, self.converter, self.file.meter)
         return dataset

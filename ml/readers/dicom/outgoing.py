@@ -16,6 +16,7 @@ from ml.readers import limits
 from ml.readers.dicom.cine.assembly import reference_plane
 from ml.readers.dicom.cine.stack import Stack, choose_stack
 from ml.readers.dicom.conformance import MAKER, complete
+from ml.readers.dicom.copies import encoded
 from ml.readers.dicom.studies import open_studies
 from ml.refusal import Refusal
 
@@ -45,7 +46,7 @@ def files(series: Path, contours: Contours | None) -> Iterator[tuple[str, bytes]
                 )
             image = dcmread(io.BytesIO(copies.read(name)))
             complete(image, pseudonym)
-            yield f"images/{name}", _encoded(image)
+            yield f"images/{name}", encoded(image)
             image.pop("PixelData", None)
             images[image.SOPInstanceUID] = image
     if contours:
@@ -54,7 +55,7 @@ def files(series: Path, contours: Contours | None) -> Iterator[tuple[str, bytes]
             sources = [images[frames[phase].sop_uid] for frames in stack.frames]
             yield (
                 f"contours/{name}.dcm",
-                _encoded(
+                encoded(
                     _segmentation(stack, sources, contours.labels[:, phase], contours.model, name, number)
                 ),
             )
@@ -107,9 +108,3 @@ def _segmentation(
     # highdicom takes the images' own thickness wherever the contours lie on their grid.
     segmentation.SharedFunctionalGroupsSequence[0].PixelMeasuresSequence = measures
     return segmentation
-
-
-def _encoded(dataset: Dataset) -> bytes:
-    buffer = io.BytesIO()
-    dataset.save_as(buffer, enforce_file_format=True)
-    return buffer.getvalue()

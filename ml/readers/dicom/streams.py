@@ -16,6 +16,7 @@ class Meter:
 
     def __init__(self) -> None:
         self.elements = 0
+        self.items = 0
         self.bytes = 0
 
 
@@ -38,18 +39,28 @@ class HeaderStream(io.BytesIO):
             self.is_cut_short |= len(data) < size and (bool(data) or size != TAG_AND_LENGTH_BYTES)
         return data
 
+    def seek(self, offset: int, whence: int = io.SEEK_SET, /) -> int:
+        """pydicom steps back once for each item of a sequence, and spends a kilobyte on even an empty one."""
+        self.meter.items += 1
+        if self.meter.items > limits.MAX_HEADER_ITEMS:
+            raise Refusal(OVERSIZED)
+        return super().seek(offset, whence)
+
     def _read_on(self, size: int) -> bytes:
         start = self.tell()
-        self.seek(self.size)
+        super().seek(self.size)
         while self.size < start + size:
             if self.size >= limits.MAX_HEADER_BYTES:
                 raise Refusal(OVERSIZED)
-            more = self.rest.read(max(self.size, 4096))
+            try:
+                more = self.rest.read(max(self.size, 4096))
+            except EOFError as error:  # which pydicom would pass over with a warning
+                raise zlib.error("the compressed data is cut short") from error
             if not more:
                 break
             self.size += self.write(more)
             self.meter.bytes += len(more)
-        self.seek(start)
+        super().seek(start)
         return super().read(size)
 
     def inflated(self) -> "HeaderStream":

@@ -23,23 +23,26 @@ DAMAGED = f"The ECG is damaged or cut short. {AGAIN}"
 
 
 def read_waveform(source: Source, budget: limits.Budget) -> Ecg:
+    """The header is read a second time, so that an upload's samples are never all in memory."""
     try:
         with source.open(whole=True) as stream:
             header = read_header(stream, stream.read(HEAD_BYTES), budget)
             read_to_checksum(stream)
         if header is None:
             raise DamagedHeader
-        with parsing():
-            strips = [
-                each for each in header.waveforms if not ONE_BEAT.search(each.text("MultiplexGroupLabel"))
-            ]
-            if not strips:
-                raise Refusal(f"The ECG holds only an averaged beat, and no rhythm strip. {ASK}")
-            group = max(strips, key=_worth)
+        with parsing(header.attributes.meter, budget):
+            group = _rhythm_strip(header)
             channels = _channels(header, group, budget)
     except DamagedHeader as error:
         raise Refusal(DAMAGED) from error
     return with_details(twelve_leads(channels, _hertz(group)), header.attributes)
+
+
+def _rhythm_strip(header: Header) -> Attributes:
+    strips = [group for group in header.waveforms if not ONE_BEAT.search(group.text("MultiplexGroupLabel"))]
+    if not strips:
+        raise Refusal(f"The ECG holds only an averaged beat, and no rhythm strip. {ASK}")
+    return max(strips, key=_worth)
 
 
 def _hertz(group: Attributes) -> float:

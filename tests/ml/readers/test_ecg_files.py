@@ -1,6 +1,8 @@
 """An ECG gives the same twelve leads however it was saved, or a sentence that says what is wrong."""
 
+import gzip
 from contextlib import suppress
+from datetime import time
 
 import numpy as np
 import pytest
@@ -22,6 +24,7 @@ OTHER = heartbeats([0.7], seconds=3, seed=1)
 CABRERA = ("aVL", "I", "-aVR", "II", "aVF", "III", *LEADS[6:])
 EIGHT = [0, 1, *range(6, 12)]
 MEDIAN = group(OTHER[:, :600], MultiplexGroupLabel="MEDIAN BEAT")
+MICROVOLTS = wfdb(CLEAN * 1000, gain=1, unit="µV")
 FEW = settings(max_examples=40, suppress_health_check=[HealthCheck.function_scoped_fixture])
 
 
@@ -56,7 +59,8 @@ def starting(*samples):
         [zipped({f"a/{name}": data for name, data in wfdb(CLEAN).items()})],
         *(nameless(wfdb(CLEAN, format=each)) for each in ("16", "16+24", "61", "160", "212", "24", "32")),
         nameless(wfdb(CLEAN, checksums=False)),
-        nameless(wfdb(CLEAN * 1000, gain=1, unit="µV")),
+        nameless(MICROVOLTS),
+        [MICROVOLTS["r1.hea"].decode().encode("cp1252"), MICROVOLTS["r1.dat"]],
         [*nameless(wfdb(CLEAN))[::-1], wfdb(OTHER)["r1.dat"], b"Dear Sir"],
         wfdb(CLEAN) | {"r1.hea": b"\xef\xbb\xbf# note\r\n" + wfdb(CLEAN)["r1.hea"].replace(b"\n", b"\r\n")},
     ],
@@ -81,6 +85,47 @@ def test_records_without_their_names_each_find_their_own_signals(upload):
     one, two = read_upload([upload([first["r1.hea"], second["r1.dat"], second["r1.hea"], first["r1.dat"]])])
     np.testing.assert_allclose([one.leads, two.leads], [CLEAN, OTHER], atol=0.001)
     assert [(ecg.subject.sex, ecg.subject.age_years) for ecg in (one, two)] == [("female", 74), ("male", 51)]
+
+
+def test_a_broken_letter_is_not_taken_for_micro(read):
+    assert not read(wfdb(CLEAN, unit="\ufffdV")).in_millivolts
+
+
+def timed(stamp):
+    return wfdb(CLEAN) | {"r1.hea": wfdb(CLEAN)["r1.hea"].replace(b" 1500", b" 1500 " + stamp, 1)}
+
+
+@pytest.mark.parametrize(
+    ("files", "expected"),
+    [
+        ([dicom()], None),
+        ([dicom(StudyTime="0930")], time(9, 30)),
+        ([dicom(StudyTime="000000")], time(0, 0)),
+        ([dicom(StudyTime="0930", AcquisitionDateTime="20240316143005.25+0100")], time(14, 30, 5)),
+        ([dicom(StudyTime="0930", AcquisitionDateTime="20240316")], time(9, 30)),
+        ([dicom(StudyTime="2350", AcquisitionDateTime="20240317001000")], time(23, 50)),
+        (wfdb(CLEAN), None),
+        (timed(b"9:05:07.5 16/03/2024"), time(9, 5, 7)),
+        (timed(b"25:00:00 16/03/2024"), None),
+    ],
+)
+def test_the_time_of_day_is_read_and_kept_in_the_copy(read, tmp_path, files, expected):
+    ecg = read(files, copies=tmp_path / "kept")
+    [again] = read_upload([tmp_path / "kept"])
+    assert (ecg.exam_time, again.exam_time, again.exam_date) == (expected, expected, ecg.exam_date)
+
+
+@pytest.mark.parametrize("pack", [bytes, gzip.compress])
+@pytest.mark.parametrize("syntax", [uid.ExplicitVRLittleEndian, uid.DeflatedExplicitVRLittleEndian])
+def test_a_waveform_cut_short_is_called_damaged(upload_refusal, syntax, pack):
+    assert "damaged" in upload_refusal([pack(dicom(syntax=syntax))[:-3000]])
+
+
+def test_exams_are_counted_without_their_repeats(upload, upload_refusal, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_EXAMS", 2)
+    files = [dicom(group(CLEAN)), dicom(group(OTHER))] * 2
+    assert len(read_upload([upload(files)])) == 2
+    assert "more than 2 exams" in upload_refusal([*files, dicom()])
 
 
 def test_a_wrong_checksum_is_reported(read):

@@ -6,7 +6,7 @@ import os
 import stat
 import tarfile
 import zipfile
-from datetime import date
+from datetime import date, time
 from pathlib import Path
 
 import pytest
@@ -96,6 +96,11 @@ def test_each_exam_has_its_own_outcome(upload):
     assert "a CT scan" in str(second)
     assert_clean(third, pixels=OTHER_PIXELS)
     assert third.exam_date == date(2025, 1, 1)
+
+
+def test_a_scan_has_its_study_time_or_else_that_of_its_acquisition(read):
+    assert read(stack(PIXELS[:3, :2], StudyTime="085501.5")).exam_time == time(8, 55, 1)
+    assert read(stack(PIXELS[:3, :2])).exam_time == time(9, 10)
 
 
 def test_progress_rises_to_one(read):

@@ -137,6 +137,17 @@ def test_a_header_of_countless_elements(upload_refusal, monkeypatch):
     assert "far larger header" in upload_refusal([bytes(128) + b"DICM" + element * 2000])
 
 
+@pytest.mark.parametrize("length", [16_000, 2**32 - 1], ids=["stated", "undefined"])
+@pytest.mark.parametrize("limit", ["MAX_HEADER_ELEMENTS", "MAX_HEADER_ITEMS"])
+def test_a_sequence_of_countless_items(upload_refusal, monkeypatch, limit, length):
+    monkeypatch.setattr(limits, limit, 1000)
+    modality = struct.pack("<HH2sH2s", 0x0008, 0x0060, b"CS", 2, b"MR")
+    frames = (
+        struct.pack("<HH2s2xI", 0x5200, 0x9230, b"SQ", length) + struct.pack("<HHI", 0xFFFE, 0xE000, 0) * 2000
+    )
+    assert "far larger header" in upload_refusal([bytes(128) + b"DICM" + modality + frames])
+
+
 def test_sequences_nested_without_end(upload):
     opening = struct.pack("<HH2s2xIHHI", 0x0009, 0x1000, b"SQ", 2**32 - 1, 0xFFFE, 0xE000, 2**32 - 1)
     assert "damaged" in refusal(upload([bytes(128) + b"DICM" + opening * 5000]))

@@ -96,6 +96,22 @@ def test_the_decoder_notices_damage(syntax, damage):
         decoded(syntax, damage(stream))
 
 
+@pytest.mark.parametrize(
+    "syntax", [uid.JPEGLSLossless, uid.JPEG2000Lossless, uid.JPEGExtended12Bit], ids=name
+)
+def test_a_stream_with_other_sides_than_its_header_is_not_scrambled(syntax):
+    with pytest.raises(ValueError, match="not the image"):
+        decoded(syntax, compress(noise(rows=32, columns=128)[0, 0], syntax))
+
+
+@pytest.mark.filterwarnings("ignore:The decoded RLE segment")
+def test_a_run_length_segment_may_be_padded_but_no_longer():
+    stream = compress(np.full((64, 64), 7, np.uint16), uid.RLELossless)
+    assert (decoded(uid.RLELossless, stream + b"\0\0") == 7).all()
+    with pytest.raises(RuntimeError, match="padding"):
+        decoded(uid.RLELossless, stream + b"\xf0\0")
+
+
 def test_one_damaged_stream_refuses_the_exam(exam_refusal):
     first, *rest = stack(noise(slices=3, phases=2, rows=64, columns=64))
     assert "damaged" in exam_refusal([encode(first, uid.JPEGLosslessSV1, damage=blanked), *rest])

@@ -1,4 +1,4 @@
-"""Files that other software wrote, with pydicom as the independent reader."""
+"""Files that other software wrote, against their uncompressed twins and a plain `dcmread`."""
 
 import zipfile
 from functools import partial
@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from pydicom import dcmread
 from pydicom.data import get_testdata_file
+from pydicom.pixels import apply_color_lut
 
 from ml.readers.archives.sources import Source
 from ml.readers.dicom.frames import frames_of
@@ -73,3 +74,16 @@ def test_other_encoders_jpeg_passes_the_damage_checks():
     )
     assert np.abs(lossless - lossy.astype(float)).mean() < 0.05 * lossless.max()
     assert eight_bit.shape == (768, 1024)
+
+
+def test_colour_images_decode_to_rgb():
+    plain = ["SC_rgb.dcm", "color-pl.dcm", "SC_ybr_full_422_uncompressed.dcm"]
+    compressed = ["examples_ybr_color.dcm", "SC_rgb_rle_2frame.dcm", "SC_rgb_jpeg_gdcm.dcm", "US1_J2KR.dcm"]
+    with_palette = ["examples_palette.dcm", "OBXXXX1A_rle.dcm"]
+    names = [*plain, *compressed, *with_palette]
+    for values, name in zip(stored_values(names), names, strict=True):
+        image = dcmread(get_testdata_file(name))
+        assert values.shape[-1] == 3
+        np.testing.assert_array_equal(
+            values, apply_color_lut(image.pixel_array, image) if name in with_palette else image.pixel_array
+        )
