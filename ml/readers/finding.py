@@ -41,8 +41,15 @@ class Candidate:
     came_along: bool = False  # as a scanner's trace of the pulse does, whose refusal is no news
 
 
-def find_candidates(walk: FileWalk, paths: Iterable[Path], progress: Progress) -> list[Candidate]:
-    """Those of each DICOM study, then each WFDB record, then each NIfTI file, in the order found."""
+@dataclass(frozen=True)
+class SortedFiles:
+    studies: list[DicomStudy]
+    records: list[wfdb.WfdbFiles]
+    niftis: list[Source]
+
+
+def sort_files(walk: FileWalk, paths: Iterable[Path], progress: Progress) -> SortedFiles:
+    """By their headers alone. Raises `Refusal` if they hold no exam."""
     dicom = StudySorter(walk.budget)
     niftis: list[Source] = []
     records: list[wfdb.WfdbFiles] = []
@@ -60,16 +67,21 @@ def find_candidates(walk: FileWalk, paths: Iterable[Path], progress: Progress) -
         else:
             unknown.append(source)
     studies = dicom.scans()
-    # ECGs are counted as they are read, since one that is there twice counts once.
-    limits.check_exam_count(sum(not study.waveforms for study in studies) + len(niftis))
-    candidates = [
-        *(candidate for study in studies for candidate in _candidates_in(study)),
-        *(Candidate(partial(_read_wfdb, record)) for record in records),
-        *(Candidate(partial(_read_nifti, source)) for source in niftis),
-    ]
-    if not candidates:
+    if not (studies or records or niftis):
         raise Refusal(walk.skipped or _why_nothing(dicom, has_content))
-    return candidates
+    return SortedFiles(studies, records, niftis)
+
+
+def find_candidates(walk: FileWalk, paths: Iterable[Path], progress: Progress) -> list[Candidate]:
+    """Those of each DICOM study, then each WFDB record, then each NIfTI file, in the order found."""
+    files = sort_files(walk, paths, progress)
+    # ECGs are counted as they are read, since one that is there twice counts once.
+    limits.check_exam_count(sum(not study.waveforms for study in files.studies) + len(files.niftis))
+    return [
+        *(candidate for study in files.studies for candidate in _candidates_in(study)),
+        *(Candidate(partial(_read_wfdb, record)) for record in files.records),
+        *(Candidate(partial(_read_nifti, source)) for source in files.niftis),
+    ]
 
 
 def _candidates_in(study: DicomStudy) -> Iterator[Candidate]:

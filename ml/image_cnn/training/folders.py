@@ -4,6 +4,7 @@ import hashlib
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+from tempfile import TemporaryFile
 
 import numpy as np
 from scipy.cluster.hierarchy import DisjointSet
@@ -15,11 +16,12 @@ from ml.image_cnn.training import cards
 from ml.image_cnn.training.cohort import NORMAL, TRAINING_LEVELS, Case, Cohort, served_case, set_aside
 from ml.mri.analysis import warm_up
 from ml.mri.patterns import PATTERNS
+from ml.readers.archives.sources import FileWalk
 from ml.readers.dicom.frames import Frame
 from ml.readers.dicom.pixels import read_pixels
 from ml.readers.dicom.purpose import Purpose
-from ml.readers.dicom.studies import open_studies
 from ml.readers.exams import Cine
+from ml.readers.finding import sort_files
 from ml.readers.intake import read_upload
 from ml.readers.limits import Budget
 from ml.refusal import Refusal
@@ -100,7 +102,8 @@ def _joined(exams: Exams, patient_ids: list[str]) -> Exams:
 def _whole_slices(path: Path) -> tuple[np.ndarray, str]:
     """Slices spread evenly through the folder's images, and its patient ID."""
     budget = Budget()
-    with open_studies(path, budget) as studies:
+    with TemporaryFile() as spool:
+        studies = sort_files(FileWalk(budget, spool), [path], lambda _: None).studies
         mr = [f for study in studies for f in study.mr_frames if f.purpose != Purpose.SCREEN_CAPTURE]
         ct = [image.frame for study in studies for image in study.ct_images]
         if bool(mr) == bool(ct):

@@ -6,6 +6,7 @@ import zipfile
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from tempfile import TemporaryFile
 
 import highdicom
 import numpy as np
@@ -13,11 +14,12 @@ from pydicom import Dataset, dcmread
 from pydicom.sr.codedict import codes
 
 from ml.readers import limits
+from ml.readers.archives.sources import FileWalk
 from ml.readers.dicom.cine.assembly import reference_plane
 from ml.readers.dicom.cine.stack import Stack, choose_stack
 from ml.readers.dicom.conformance import MAKER, complete
 from ml.readers.dicom.copies import encoded
-from ml.readers.dicom.studies import open_studies
+from ml.readers.dicom.studies import StudySorter
 from ml.refusal import Refusal
 
 # In the order of the labels 1, 2 and 3.
@@ -62,8 +64,12 @@ def files(series: Path, contours: Contours | None) -> Iterator[tuple[str, bytes]
 
 
 def _stack_in(series: Path) -> Stack:
-    with open_studies(series, limits.Budget()) as (study,):
-        return choose_stack(study.mr_frames)
+    sorter = StudySorter(limits.Budget())
+    with TemporaryFile() as spool:
+        for file in FileWalk(sorter.budget, spool).files([series]):
+            sorter.add(*file)
+    (study,) = sorter.scans()
+    return choose_stack(study.mr_frames)
 
 
 def _segmentation(

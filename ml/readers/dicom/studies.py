@@ -1,16 +1,12 @@
 """Sorts an upload's DICOM files into studies, by their headers alone."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, field
-from pathlib import Path
-from tempfile import TemporaryFile
 from typing import IO
 
 from pydicom import uid
 
 from ml.readers import limits
-from ml.readers.archives.sources import FileWalk, Source
+from ml.readers.archives.sources import Source
 from ml.readers.dicom import details
 from ml.readers.dicom.attributes import Attributes, Converter
 from ml.readers.dicom.ct.images import CtImage, ct_images
@@ -105,16 +101,6 @@ class StudySorter:
             else:
                 study.ct_images = ct_images(source, header)
         return study
-
-
-@contextmanager
-def open_studies(path: Path, budget: limits.Budget) -> Iterator[list[DicomStudy]]:
-    """The studies in a folder or zip, whose pixels can be read until the block ends."""
-    sorter = StudySorter(budget)
-    with TemporaryFile() as spool:
-        for file in FileWalk(budget, spool).files([path]):
-            sorter.add(*file)
-        yield sorter.scans()
 
 
 def _merge_unlabelled(studies: dict[tuple[str, str], DicomStudy]) -> list[DicomStudy]:
