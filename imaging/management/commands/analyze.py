@@ -12,6 +12,7 @@ from imaging.intake.paths import MaskFolder, as_uploads
 from imaging.mri.job import result_of
 from imaging.mri.result import MriResult
 from imaging.reading.kind import kind_for
+from ml.inputs.catalogue import QUANTITIES
 from ml.model_folder import ModelUnavailable
 from ml.mri import analysis as mri
 from ml.readers.exams import Cine, Exam
@@ -24,7 +25,9 @@ SEXES = {"male": "male", "m": "male", "female": "female", "f": "female"}
 NO_MASKS = "No masks were written, as this path is not a NIfTI file."
 
 
-def _between(low: int, high: int) -> Callable[[str], float]:
+def _plausible(name: str) -> Callable[[str], float]:
+    low, high = QUANTITIES[name].low, QUANTITIES[name].high
+
     def number(text: str) -> float:
         if not low <= float(text) <= high:
             raise ArgumentTypeError(f"must be from {low} to {high}")
@@ -42,8 +45,8 @@ class Command(BaseCommand):
             "paths", nargs="+", metavar="PATH", help="Folders, zips, DICOM or NIfTI files, or WFDB headers."
         )
         parser.add_argument("--sex", type=str.lower, choices=SEXES, help="In place of the scan's own.")
-        parser.add_argument("--height-cm", type=_between(100, 250), help="In place of the scan's own.")
-        parser.add_argument("--weight-kg", type=_between(25, 350), help="In place of the scan's own.")
+        parser.add_argument("--height-cm", type=_plausible("height_cm"), help="In place of the scan's own.")
+        parser.add_argument("--weight-kg", type=_plausible("weight_kg"), help="In place of the scan's own.")
         parser.add_argument("--masks", type=Path, metavar="DIR", help="Write each NIfTI input's labels here.")
 
     def handle(self, *, paths: list[str], masks: Path | None, **options: Any) -> None:
