@@ -15,10 +15,8 @@ REGIONS = ("low", "moderate", "high", "very_high")
 NO_REGION = -1
 
 _EQUATIONS = {model: Equations("score2", sex=SEXES, model=(model,)) for model in MODELS}
-_REGION_BY_COUNTRY = {row["country"]: REGIONS.index(row["region"]) for row in read_table("score2_countries")}
-_REGION_BY_CODE = np.array(
-    [*(_REGION_BY_COUNTRY.get(country, NO_REGION) for country in COUNTRIES), NO_REGION]
-)
+REGION_BY_COUNTRY = {row["country"]: REGIONS.index(row["region"]) for row in read_table("score2_countries")}
+_REGION_BY_CODE = np.array([*(REGION_BY_COUNTRY.get(country, NO_REGION) for country in COUNTRIES), NO_REGION])
 _SCALE_ROWS = {(row["model"], row["region"], row["sex"]): row for row in read_table("score2_region_scales")}
 _SCALES = {
     model: np.array(
@@ -32,7 +30,7 @@ _SCALES = {
 
 
 def region_of(people: People) -> np.ndarray:
-    return _REGION_BY_CODE[np.nan_to_num(people["country"], nan=-1).astype(int)]
+    return _REGION_BY_CODE[people.country]
 
 
 def risk(people: People, model: str, region: np.ndarray) -> np.ndarray:

@@ -2,7 +2,7 @@
 
 from babel import Locale
 
-from ml.inputs import units
+from ml.inputs import findings, reports, units
 from ml.inputs.fields import Choice, Quantity, yes_no
 from ml.wording import gettext_noop as _
 
@@ -12,7 +12,6 @@ COUNTRIES = {
     for code, name in sorted(Locale("en").territories.items())
     if code.isalpha() and code not in NOT_COUNTRIES
 }
-CHOLESTEROL = (units.CHOLESTEROL_MG, units.CHOLESTEROL_MMOL)
 
 _DECLARED: tuple[Quantity | Choice, ...] = (
     Quantity(
@@ -41,11 +40,12 @@ _DECLARED: tuple[Quantity | Choice, ...] = (
         name="race_ethnicity",
         label=_("Ethnic group"),
         aliases=("race", "ethnicity"),
-        hint=_("Only one older US score asks for this. It does not change your band or our own estimate."),
+        hint=_("Only some US scores ask for this. It does not change your band or our own estimate."),
         options={
             "white": _("White"),
             "black": _("Black"),
             "hispanic": _("Hispanic"),
+            "chinese": _("Chinese"),
             "other": _("Another group"),
         },
     ),
@@ -157,7 +157,7 @@ _DECLARED: tuple[Quantity | Choice, ...] = (
     Quantity(
         name="total_cholesterol",
         label=_("Total cholesterol"),
-        units=CHOLESTEROL,
+        units=units.CHOLESTEROL,
         low=50,
         high=1000,
         loinc=("2093-3", "14647-2"),
@@ -167,7 +167,7 @@ _DECLARED: tuple[Quantity | Choice, ...] = (
         name="hdl",
         label=_("HDL cholesterol"),
         question=_("HDL (“good”) cholesterol"),
-        units=CHOLESTEROL,
+        units=units.CHOLESTEROL,
         low=5,
         high=250,
         loinc=("2085-9", "14646-4"),
@@ -267,11 +267,24 @@ _DECLARED: tuple[Quantity | Choice, ...] = (
         question=_("How is your health in general?"),
         options={"1": _("Excellent"), "2": _("Very good"), "3": _("Good"), "4": _("Fair"), "5": _("Poor")},
     ),
+    *reports.LIPIDS_AND_MARKERS,
+    *reports.HEART_TESTS,
+    *reports.HEART_HISTORY,
+    *reports.RISK_ENHANCERS,
 )
 
-INPUTS = {declared.name: declared for declared in _DECLARED}
+INPUTS = {declared.name: declared for declared in _DECLARED}  # what a form or a file may give
+CATALOGUE = INPUTS | {declared.name: declared for declared in findings.DECLARED}  # all that a fact may state
 QUANTITIES = {name: declared for name, declared in INPUTS.items() if isinstance(declared, Quantity)}
 CHOICES = {name: declared for name, declared in INPUTS.items() if isinstance(declared, Choice)}
 
 PRIOR_DISEASES = ("prior_heart_attack", "prior_angina", "prior_chd", "prior_heart_failure", "prior_stroke")
-LABS = ("total_cholesterol", "hdl", "hba1c", "creatinine", "egfr", "uacr")
+LABS = (
+    "total_cholesterol",
+    "hdl",
+    "hba1c",
+    "creatinine",
+    "egfr",
+    "uacr",
+    *(lab.name for lab in reports.LIPIDS_AND_MARKERS),
+)

@@ -6,11 +6,12 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ml.guidelines import ckd_epi
-from ml.inputs.catalogue import CHOICES, INPUTS, PRIOR_DISEASES, QUANTITIES
+from ml.guidelines import ckd_epi, sampson
+from ml.inputs.catalogue import CATALOGUE, CHOICES, PRIOR_DISEASES, QUANTITIES
+from ml.inputs.fields import Choice
 from ml.wording import Message, gettext_noop, message
 
-COLUMNS = {name: index for index, name in enumerate(INPUTS)}
+COLUMNS = {name: index for index, name in enumerate(CATALOGUE)}
 CURRENT_SMOKER = CHOICES["smoking"].code("current")
 
 # A "no" to the first answers the others, where they were left unknown.
@@ -18,7 +19,16 @@ RULED_OUT_BY = {
     "prior_cvd": PRIOR_DISEASES,
     "chest_pain_ever": ("chest_pain_exertional", "chest_pain_severe_30min"),
     "cholesterol_medication": ("statin",),
+    "antithrombotic": ("anticoagulant",),
 }
+# Each is worked out from these, where it is not given.
+DERIVED_FROM = {
+    "bmi": ("weight_kg", "height_cm"),
+    "egfr": ("creatinine",),
+    "ldl": ("total_cholesterol", "hdl", "triglycerides"),
+}
+CORONARY_DISEASES = ("prior_heart_attack", "prior_angina", "prior_chd")
+OTHER_ARTERY_DISEASES = ("prior_stroke", "other_artery_disease", "aortic_aneurysm")
 
 
 class People:
@@ -29,7 +39,7 @@ class People:
 
     @classmethod
     def from_columns(cls, columns: Mapping[str, ArrayLike], count: int) -> Self:
-        people = cls(np.full((count, len(COLUMNS)), np.nan))
+        people = cls(np.full((count, len(COLUMNS)), np.nan, order="F"))  # a column is read at a time
         for name, column in columns.items():
             people[name] = column
         people._derive()
@@ -53,10 +63,10 @@ class People:
 
     def take(self, rows: ArrayLike) -> "People":
         """A copy of the given rows."""
-        return People(self.values[np.asarray(rows)])
+        return People(self.values.T[:, np.asarray(rows)].T)
 
     def without(self, *names: str) -> "People":
-        blanked = People(self.values.copy())
+        blanked = People(self.values.copy(order="K"))
         for name in names:
             blanked[name] = np.nan
         return blanked
@@ -71,8 +81,36 @@ class People:
         return self["smoking"] == CURRENT_SMOKER
 
     @property
+    def country(self) -> np.ndarray:
+        """To index a table by country, whose last entry is for an unknown one."""
+        return np.nan_to_num(self["country"], nan=-1).astype(int)
+
+    @property
+    def non_hdl(self) -> np.ndarray:
+        return self["total_cholesterol"] - self["hdl"]
+
+    @property
+    def treats_cholesterol(self) -> np.ndarray:
+        """1, 0 or NaN, from either question."""
+        return np.fmax(self["cholesterol_medication"], self["statin"])
+
+    def has_any(self, *names: str) -> np.ndarray:
+        """Who answered yes to any of these."""
+        return np.logical_or.reduce([self[name] == 1 for name in names])
+
+    @property
     def has_cvd(self) -> np.ndarray:
-        return (self["prior_cvd"] == 1) | (self["other_artery_disease"] == 1)
+        return self.has_any("prior_cvd", *OTHER_ARTERY_DISEASES)
+
+    @property
+    def has_coronary_disease(self) -> np.ndarray:
+        return self.has_any(*CORONARY_DISEASES)
+
+    @property
+    def has_artery_disease(self) -> np.ndarray:
+        """Any cardiovascular disease but heart failure alone."""
+        unspecified = self.has_any("prior_cvd") & ~self.has_any("prior_heart_failure")
+        return unspecified | self.has_any(*CORONARY_DISEASES, *OTHER_ARTERY_DISEASES)
 
     def contradictions(self) -> Iterator[tuple[str, np.ndarray, Message]]:
         """Values that are each possible, but not together: the input to correct, for whom, and why."""
@@ -87,6 +125,16 @@ class People:
             "hdl",
             self["hdl"] >= self["total_cholesterol"],
             message(gettext_noop("HDL cholesterol must be lower than total cholesterol. Check both units.")),
+        )
+        yield (
+            "ldl",
+            self["ldl"] >= self["total_cholesterol"],
+            message(gettext_noop("LDL cholesterol must be lower than total cholesterol. Check both units.")),
+        )
+        yield (
+            "years_since_first_event",
+            self["years_since_first_event"] > self["age"],
+            message(gettext_noop("Years since artery disease was first found cannot be more than your age.")),
         )
         yield (
             "age_at_diabetes_diagnosis",
@@ -111,6 +159,8 @@ class People:
     def _derive(self) -> None:
         self._fill("bmi", self["weight_kg"] / (self["height_cm"] / 100) ** 2)
         self._fill("egfr", ckd_epi.egfr(male=self.male, age=self["age"], creatinine=self["creatinine"]))
+        total, hdl, triglycerides = (self[name] for name in DERIVED_FROM["ldl"])
+        self._fill("ldl", sampson.ldl(total=total, hdl=hdl, triglycerides=triglycerides))
         for broad, narrower in RULED_OUT_BY.items():
             for name in narrower:
                 self._fill(name, np.where(self[broad] == 0, 0, np.nan))
@@ -125,4 +175,5 @@ class People:
 def encode(name: str, answer: Any) -> float:
     if answer is None:
         return np.nan
-    return CHOICES[name].code(answer) if name in CHOICES else float(answer)
+    declared = CATALOGUE[name]
+    return declared.code(answer) if isinstance(declared, Choice) else float(answer)

@@ -49,3 +49,18 @@ FILTRATION = Unit("mL/min/1.73 m²", spellings=("mL/min",), ucum="mL/min/{1.73_m
 UACR_MG_G = Unit("mg/g", decimals=1, spellings=("mg/g creat",))
 UACR_MG_MMOL = Unit("mg/mmol", 8.84, decimals=1)
 DECILE = Unit(gettext_noop("out of 10"), spellings=("decile",))
+CHOLESTEROL = (CHOLESTEROL_MG, CHOLESTEROL_MMOL)
+TRIGLYCERIDES_MG = Unit("mg/dL")
+TRIGLYCERIDES_MMOL = Unit("mmol/L", 88.57, decimals=1)
+APOB_MG = Unit("mg/dL")
+APOB_G = Unit("g/L", 100, decimals=2)
+LPA_NMOL = Unit("nmol/L")
+# No one factor is right for everyone. This one pairs the thresholds of 125 nmol/L and 50 mg/dL, so show
+# and export Lp(a) in the unit in which it was given.
+LPA_MG = Unit("mg/dL", 2.5)
+CRP_MG_L = Unit("mg/L", decimals=1)
+CRP_MG_DL = Unit("mg/dL", 10, decimals=2)
+AGATSTON = Unit("Agatston", spellings=("AU",), ucum="{score}")
+PERCENT = Unit("%", spellings=("percent",))
+MM = Unit("mm", decimals=1)
+PROBABILITY = Unit(gettext_noop("out of 1"), decimals=3, ucum="1")

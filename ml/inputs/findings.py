@@ -1,0 +1,69 @@
+"""What a scan or a model states about a person. No form or file asks for these."""
+
+from ml.band import Band
+from ml.inputs import units
+from ml.inputs.fields import Choice, Quantity, yes_no
+from ml.wording import gettext_noop as _
+
+LIKELIHOODS = {"unlikely": _("Unlikely"), "possible": _("Possible"), "likely": _("Likely")}
+BANDS = {
+    Band.LOW.slug: _("Low"),
+    Band.BORDERLINE.slug: _("Borderline"),
+    Band.RAISED.slug: _("Raised"),
+    Band.HIGH.slug: _("High"),
+}
+
+# The options of each choice run from best to worst.
+DECLARED: tuple[Quantity | Choice, ...] = (
+    yes_no("ecg_st_elevation", _("ST elevation on an ECG"), ""),
+    yes_no("ecg_dangerous_rhythm", _("Dangerous rate or pause on an ECG"), ""),
+    yes_no("ecg_swapped_wires", _("Swapped wires on an ECG"), ""),
+    Choice(name="ecg_infarction", label=_("Signs of infarction on an ECG"), options=LIKELIHOODS),
+    Choice(name="ecg_atrial_fibrillation", label=_("Atrial fibrillation on an ECG"), options=LIKELIHOODS),
+    Choice(name="ecg_rhythm", label=_("Rate, rhythm and conduction on an ECG"), options=BANDS),
+    Choice(name="ecg_other", label=_("Other findings on an ECG"), options=BANDS),
+    Quantity(
+        name="rvef", label=_("Right ventricular ejection fraction"), units=(units.PERCENT,), low=0, high=100
+    ),
+    Quantity(
+        name="max_wall_mm", label=_("Thickest left ventricular wall"), units=(units.MM,), low=0, high=60
+    ),
+    Choice(
+        name="mri_measurements",
+        label=_("Measurements on an MRI"),
+        options={
+            "in_range": _("All in range"),
+            "slightly_out": _("Slightly out of range"),
+            "clearly_out": _("Clearly out of range"),
+        },
+    ),
+    Choice(
+        name="mri_pattern",
+        label=_("Closest pattern on an MRI"),
+        options={
+            "normal": _("Normal heart"),
+            "none": _("No pattern"),
+            "previous_infarction": _("Past heart attack"),
+            "dilated_cardiomyopathy": _("Dilated cardiomyopathy"),
+            "hypertrophic_cardiomyopathy": _("Hypertrophic cardiomyopathy"),
+            "abnormal_right_ventricle": _("Enlarged or weak right ventricle"),
+        },
+    ),
+    Choice(name="valve_calcium", label=_("Aortic valve calcium"), options=BANDS),
+    Quantity(
+        name="coronary_probability",
+        label=_("Chance of coronary disease from a work-up"),
+        units=(units.PROBABILITY,),
+        low=0,
+        high=1,
+    ),
+    Quantity(
+        name="heart_death_10y",
+        label=_("Ten-year risk of heart death"),
+        units=(units.PROBABILITY,),
+        low=0,
+        high=1,
+    ),
+    Quantity(name="heart_age", label=_("Heart age"), units=(units.YEARS,), low=0, high=120),
+    Choice(name="model_band", label=_("Band from our model"), options=BANDS),
+)
