@@ -1,0 +1,196 @@
+"""What an ECG found, and atrial fibrillation however it is known."""
+
+from dataclasses import replace
+
+from ml.band import Band
+from ml.plan.rules.rule import FEW_DAYS, FORTNIGHT, HALF_YEAR, QUARTER, TODAY, WEEK, Action, Rule
+from ml.plan.types import Topic
+from ml.wording import gettext_noop as _
+
+CALL_NOW = Action(
+    TODAY,
+    _("Call emergency services now, unless a doctor has seen this ECG"),
+    _("Call even then if you feel unwell. Don't drive yourself."),
+    _("Read this ECG now: possible emergency"),
+    is_emergency=True,
+)
+SHOW_ECG = Action(
+    WEEK,
+    _("Show your ECG to a doctor"),
+    _("Get emergency help if you have chest pain, feel faint or are short of breath."),
+    _("Review the ECG"),
+)
+SHOW_TODAY = replace(
+    SHOW_ECG, days=TODAY, text=_("Contact a doctor or an urgent care service today about your ECG")
+)
+SHOW_SOON = replace(SHOW_ECG, days=FEW_DAYS)
+SHOW_AT_NEXT_VISIT = replace(SHOW_ECG, days=HALF_YEAR, detail=_("Go sooner if you have symptoms."))
+ABOUT_FIBRILLATION = Action(
+    WEEK,
+    _("See a doctor about your heart's rhythm"),
+    _("Atrial fibrillation raises the risk of a stroke, and it can be treated. Ask how to protect yourself."),
+    _("Confirm atrial fibrillation, and review stroke prevention and rate"),
+)
+
+ST_ELEVATION = Rule(
+    ("ecg_st_elevation",),
+    lambda p: p.has_any("ecg_st_elevation"),
+    _("An ECG shows a change that can mean a heart attack in progress when it was recorded."),
+    _("ST elevation or shift on an ECG: possible acute infarct."),
+    topic=Topic.ECG,
+    band=Band.HIGH,
+    action=CALL_NOW,
+    if_old=SHOW_SOON,
+)
+DANGEROUS_RHYTHM = Rule(
+    ("ecg_dangerous_rhythm",),
+    lambda p: p.has_any("ecg_dangerous_rhythm"),
+    _("An ECG shows a heartbeat that was dangerously fast or slow, or that paused."),
+    _("ECG rate >150 or <30, a pause ≥5 s, or a stretch with no clear beats."),
+    topic=Topic.ECG,
+    band=Band.HIGH,
+    action=CALL_NOW,
+    if_old=SHOW_SOON,
+)
+EMERGENCIES = (ST_ELEVATION, DANGEROUS_RHYTHM)
+
+INFARCTION = (
+    Rule(
+        ("ecg_infarction",),
+        lambda p: p.says("ecg_infarction", "likely"),
+        _(
+            "An ECG shows signs of a heart attack. They are often from long ago, but we can't tell old from new."
+        ),
+        _("Infarction on an ECG is likely; its age is unknown."),
+        topic=Topic.ECG,
+        band=Band.HIGH,
+        action=SHOW_TODAY,
+        if_old=SHOW_ECG,
+    ),
+    Rule(
+        ("ecg_infarction",),
+        lambda p: p.at_least("ecg_infarction", "possible"),
+        _("An ECG may show signs of a heart attack, old or new."),
+        _("Infarction on an ECG is possible."),
+        topic=Topic.ECG,
+        band=Band.RAISED,
+        action=SHOW_ECG,
+    ),
+)
+
+FIBRILLATION = (
+    Rule(
+        ("ecg_atrial_fibrillation",),
+        lambda p: p.says("ecg_atrial_fibrillation", "likely"),
+        _("An ECG shows an uneven rhythm called atrial fibrillation."),
+        _("Atrial fibrillation on an ECG."),
+        topic=Topic.FIBRILLATION,
+        band=Band.RAISED,
+        action=replace(
+            ABOUT_FIBRILLATION, days=TODAY, text=_("Contact a doctor today about your heart's rhythm")
+        ),
+        if_old=ABOUT_FIBRILLATION,
+    ),
+    Rule(
+        ("atrial_fibrillation",),
+        lambda p: p.has_any("atrial_fibrillation") & ~p.has_any("anticoagulant"),
+        _("You have atrial fibrillation, an uneven rhythm."),
+        _("Atrial fibrillation, with no anticoagulant known."),
+        topic=Topic.FIBRILLATION,
+        band=Band.RAISED,
+        action=replace(ABOUT_FIBRILLATION, days=FORTNIGHT),
+    ),
+    Rule(
+        ("atrial_fibrillation",),
+        lambda p: p.has_any("atrial_fibrillation"),
+        _("You have atrial fibrillation, an uneven rhythm."),
+        _("Atrial fibrillation."),
+        topic=Topic.FIBRILLATION,
+        band=Band.RAISED,
+        action=replace(ABOUT_FIBRILLATION, days=QUARTER),
+    ),
+)
+
+RHYTHM = (
+    Rule(
+        ("ecg_atrial_fibrillation",),
+        lambda p: p.at_least("ecg_atrial_fibrillation", "possible"),
+        _("An ECG may show an uneven rhythm called atrial fibrillation."),
+        _("Possible atrial fibrillation on an ECG."),
+        topic=Topic.FIBRILLATION,
+        band=Band.RAISED,
+        action=ABOUT_FIBRILLATION,
+    ),
+    Rule(
+        ("ecg_rhythm",),
+        lambda p: p.says("ecg_rhythm", "high"),
+        _("An ECG shows a heartbeat that was very fast or very slow, or that paused."),
+        _("ECG rate >130 or <40, or a pause ≥3 s."),
+        topic=Topic.ECG,
+        band=Band.RAISED,
+        action=SHOW_TODAY,
+        if_old=SHOW_ECG,
+    ),
+    Rule(
+        ("ecg_rhythm",),
+        lambda p: p.at_least("ecg_rhythm", "raised"),
+        _("An ECG shows a fast or slow heartbeat, or a delay in the heart's signal."),
+        _("ECG rate >100 or <50, or a likely conduction disturbance."),
+        topic=Topic.ECG,
+        band=Band.RAISED,
+        action=SHOW_ECG,
+    ),
+    Rule(
+        ("ecg_rhythm",),
+        lambda p: p.at_least("ecg_rhythm", "borderline"),
+        _("An ECG shows a small change in the heart's rate, rhythm or signal. That is often harmless."),
+        _("ECG rate 50–59, uneven beats, or a possible conduction disturbance."),
+        topic=Topic.ECG,
+        action=SHOW_AT_NEXT_VISIT,
+    ),
+)
+
+OTHER = (
+    Rule(
+        ("ecg_other",),
+        lambda p: p.says("ecg_other", "high"),
+        _("Part of a long ECG shows something that needs a doctor's look soon."),
+        _("An urgent finding in a part of the ECG that is not shown."),
+        topic=Topic.ECG,
+        band=Band.RAISED,
+        action=SHOW_TODAY,
+        if_old=SHOW_ECG,
+    ),
+    Rule(
+        ("ecg_other",),
+        lambda p: p.at_least("ecg_other", "raised"),
+        _("An ECG shows a change to talk over with a doctor."),
+        _("Likely ST/T change or hypertrophy on an ECG, or a finding in a part that is not shown."),
+        topic=Topic.ECG,
+        band=Band.RAISED,
+        action=SHOW_ECG,
+    ),
+    Rule(
+        ("ecg_other",),
+        lambda p: p.at_least("ecg_other", "borderline"),
+        _("An ECG does not look clearly normal, or part of it could not be read."),
+        _("An ECG that is not clearly normal, or is partly unreadable."),
+        topic=Topic.ECG,
+        action=SHOW_AT_NEXT_VISIT,
+    ),
+    Rule(
+        ("ecg_swapped_wires",),
+        lambda p: p.has_any("ecg_swapped_wires"),
+        _("Some wires may have been swapped on your ECG, so we could check only its rate and rhythm."),
+        _("Suspected electrode reversal."),
+        topic=Topic.ECG,
+        action=Action(
+            WEEK,
+            _("Have your ECG recorded again"),
+            _("Ask the clinic to check the first one, and its wires."),
+            _("Repeat the ECG"),
+        ),
+    ),
+)
+
+RULES = (*INFARCTION, *FIBRILLATION, *RHYTHM, *OTHER)
