@@ -1,5 +1,7 @@
 """One person's history with the rules applied to it: what each part of the plan is made from."""
 
+import itertools
+import math
 from collections.abc import Collection, Iterable
 from datetime import date
 from typing import TypeVar
@@ -24,14 +26,19 @@ class Case:
         self.history = History(facts, today)
         self.profile = Profile(self.history.people, offered)  # a row for each of the history's days
         self.holds = columns.holding(self.profile)
-        self.fired = [rule for rule, holds in zip(RULES, self.holds[:, -1], strict=True) if holds]
+
+    @property
+    def fired(self) -> list[Rule]:
+        """The rules that hold today, highest band first."""
+        rules = itertools.compress(RULES, self.holds[:, -1])
+        return sorted(rules, key=lambda rule: NO_BAND if rule.band is None else rule.band, reverse=True)
 
     def now(self, applies: Test) -> bool:
         return bool(applies(self.profile)[-1])
 
     def value(self, name: str) -> float | None:
         value = float(self.profile[name][-1])
-        return value if value == value else None
+        return None if math.isnan(value) else value
 
     def sources(self, names: Iterable[str]) -> sources.Sources:
         return sources.of_facts(self.history.behind(names))
@@ -40,9 +47,9 @@ class Case:
         return [finding for finding in findings if self.now(finding.applies)]
 
     def reasons(self, findings: Iterable[Finding]) -> list[Reason]:
-        """Highest band first, and only the gravest of those about the same inputs."""
+        """Given the gravest first. Of findings about the same inputs, only the first is kept."""
         gravest: dict[tuple[str, ...], Finding] = {}
-        for finding in sorted(findings, key=_rank, reverse=True):
+        for finding in findings:
             gravest.setdefault(finding.inputs, finding)
         return [self._reason(finding) for finding in gravest.values()]
 
@@ -51,7 +58,3 @@ class Case:
         gaps = {"band": BANDS[band.slug]} if band is not None and "%(band)s" in finding.text else {}
         text, clinical_text = message(finding.text, **gaps), message(finding.clinical_text, **gaps)
         return sources.reason(text, clinical_text, self.history.behind(finding.inputs), band)
-
-
-def _rank(finding: Finding) -> int:
-    return finding.band if isinstance(finding, Rule) and finding.band is not None else NO_BAND

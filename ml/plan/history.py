@@ -40,7 +40,7 @@ class History:
         indices, columns, values = table[:, 0].astype(int), table[:, 1].astype(int), table[:, 2]
         self.days = self._eventful_days(today)
         winners = self._winners(indices[:-1], columns[:-1], values[:-1])
-        self._standing = indices[winners]  # shaped (day, column)
+        self._standing = np.where(np.isnan(values[winners]), NO_FACT, indices[winners])  # by day and column
         self._set_aside_outdated()
         self.people = self._as_people(np.where(self._standing == NO_FACT, np.nan, values[winners]))
 

@@ -34,7 +34,7 @@ def standing_scores(case: Case, offered: Collection[str]) -> dict[str, Score]:
     inputs = case.history.behind((*MODEL_INPUTS, "pregnant"))
     for name in FROM_OUR_MODEL:
         for fact in case.history.behind([name]):
-            if fact.value is not None and all(each.at <= fact.at for each in inputs):
+            if all(each.at <= fact.at for each in inputs):
                 own = PersonEstimate(value=case.value(name), remarks=[])
                 found[name] = Score(estimate=own, **sources.of_facts([fact]))
     return found

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -70,9 +71,15 @@ class Medicine:
     def __init__(self, inputs: tuple[str, ...], *, acc_aha: Guideline, esc: Guideline) -> None:
         self.inputs, self.acc_aha, self.esc = inputs, acc_aha, esc
         self.rows = (*NOT_ADVISED_ON, *acc_aha.rows, *esc.rows, TOO_LITTLE_KNOWN)
+        self._fired: WeakKeyDictionary[Profile, np.ndarray] = WeakKeyDictionary()
 
     def fired(self, people: Profile) -> np.ndarray:
-        """An index into `rows` for each person."""
+        """An index into `rows` for each person. Many parts of a plan ask for it."""
+        if people not in self._fired:
+            self._fired[people] = self._first_applying(people)
+        return self._fired[people]
+
+    def _first_applying(self, people: Profile) -> np.ndarray:
         masks = [
             *(row.applies(people) for row in NOT_ADVISED_ON),
             *(row.applies(people) & ~people.follows_esc for row in self.acc_aha.rows),

@@ -155,5 +155,5 @@ def _remarks_on(estimate: Estimate) -> np.ndarray:
     _, examples, kinds = np.unique(
         masks @ 2 ** np.arange(masks.shape[1]), return_index=True, return_inverse=True
     )
-    worded = [" ".join(map(render, estimate.for_person(row)["remarks"])) for row in examples.tolist()]
+    worded = [" ".join(map(render, estimate.for_person(row).remarks)) for row in examples.tolist()]
     return np.array(worded, object)[kinds]

@@ -1,6 +1,5 @@
 """In pregnancy, much that could otherwise wait is for a midwife today."""
 
-from ml.band import Band
 from ml.plan.profile import PRESSURE
 from ml.plan.rules.rule import TODAY, Action, Rule
 from ml.plan.types import Topic
@@ -47,7 +46,6 @@ RULES = (
         _("You are pregnant, and your blood pressure is dangerously high."),
         _("Severe hypertension in pregnancy (≥160/110)."),
         topic=Topic.BLOOD_PRESSURE,
-        band=Band.HIGH,
         action=Action(
             TODAY,
             _("Go to hospital now, or call emergency services"),

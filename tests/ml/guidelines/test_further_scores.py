@@ -60,7 +60,7 @@ def test_smart2():
         "years_since_first_event": table.years,
         "prior_chd": table.cad,
         "prior_stroke": table.cerebrovascular,
-        "other_artery_disease": table.pad,
+        "other_artery_disease": table["pad"],
         "aortic_aneurysm": table.aaa,
         "antithrombotic": table.antithrombotic,
         "country": table.region.map(IN_REGION).map(CHOICES["country"].code),
