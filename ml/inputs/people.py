@@ -6,7 +6,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ml.guidelines import ckd_epi, sampson
+from ml.inputs import ckd_epi, sampson
 from ml.inputs.catalogue import CATALOGUE, CHOICES, PRIOR_DISEASES, QUANTITIES
 from ml.inputs.fields import Choice
 from ml.wording import Message, gettext_noop, message
@@ -158,7 +158,8 @@ class People:
 
     def _derive(self) -> None:
         self._fill("bmi", self["weight_kg"] / (self["height_cm"] / 100) ** 2)
-        self._fill("egfr", ckd_epi.egfr(male=self.male, age=self["age"], creatinine=self["creatinine"]))
+        egfr = ckd_epi.egfr(male=self.male, age=self["age"], creatinine=self["creatinine"])
+        self._fill("egfr", np.where(np.isnan(self["sex"]), np.nan, egfr))
         total, hdl, triglycerides = (self[name] for name in DERIVED_FROM["ldl"])
         self._fill("ldl", sampson.ldl(total=total, hdl=hdl, triglycerides=triglycerides))
         for broad, narrower in RULED_OUT_BY.items():

@@ -28,7 +28,8 @@ def plan(
         made_on=today,
         band=None if band == NO_BAND else Band(band),
         band_is_at_least=NO_BAND < band < Band.HIGH and case.now(lambda p: p.score_band == NO_BAND),
-        reasons=case.reasons(case.fired),
+        # A low score must not reassure beside anything that outweighs it.
+        reasons=case.reasons(rule for rule in case.fired if rule.band != Band.LOW or band == Band.LOW),
         steps=steps(case, closed or {}),
         notes=case.reasons(case.true_of(NOTES)),
         targets=targets(case),

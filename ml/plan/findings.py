@@ -5,14 +5,30 @@ from collections.abc import Collection, Mapping
 import numpy as np
 
 from ml.band import Band
+from ml.ct.grades import CalciumScores, Caveat
+from ml.ecg.findings import Concern, Finding
 from ml.inputs.people import People
+from ml.mri.findings import Pattern
+from ml.mri.quantities import Measure
+from ml.mri.reference import Grade
 from ml.plan.score_band import graded
 from ml.risk import heart_death
 from ml.tabular.risk_model import RiskModel
 
-ST_CONCERNS = ("st_elevation", "st_shift")
-RHYTHM_CONCERNS = ("slow", "fast", "pause", "uneven", "no_beats", "conduction_disturbance")
-NAMED_FINDINGS = {"myocardial_infarction": "ecg_infarction", "atrial_fibrillation": "ecg_atrial_fibrillation"}
+ST_CONCERNS: tuple[Concern, ...] = ("st_elevation", "st_shift")
+RHYTHM_CONCERNS: tuple[Concern, ...] = (
+    "slow",
+    "fast",
+    "pause",
+    "uneven",
+    "no_beats",
+    "conduction_disturbance",
+)
+NAMED_FINDINGS: dict[Finding, str] = {
+    "myocardial_infarction": "ecg_infarction",
+    "atrial_fibrillation": "ecg_atrial_fibrillation",
+}
+RANGE_BY_BAND = {Band.LOW: "in_range", Band.BORDERLINE: "slightly_out"}
 LIKELIHOOD_BY_BAND = {Band.RAISED: "possible", Band.HIGH: "likely"}
 
 
@@ -36,11 +52,11 @@ def of_model(
 
 
 def of_ecg(
-    concerns: Mapping[str, Band], emergencies: Collection[str], assessed: Collection[str]
+    concerns: Mapping[Concern, Band], emergencies: Collection[Concern], assessed: Collection[Finding]
 ) -> dict[str, str]:
     """`assessed` names the findings for which the model gave a chance."""
 
-    def worst(names: Collection[str]) -> str:
+    def worst(names: Collection[Concern]) -> str:
         return max((concerns.get(name, Band.LOW) for name in names), default=Band.LOW).slug
 
     def yes_or_no(is_so: bool) -> str:
@@ -61,14 +77,24 @@ def of_ecg(
 
 
 def of_mri(
-    measurements: Mapping[str, float], worst_grade: Band, pattern: str | None
+    measurements: Mapping[Measure, float], grades: Mapping[Measure, Grade], pattern: Pattern | None
 ) -> dict[str, float | str]:
-    """`worst_grade` is the highest band among the measurements' grades."""
-    levels = {Band.LOW: "in_range", Band.BORDERLINE: "slightly_out"}
+    worst = max(grade.band for grade in grades.values())
     return {
-        "lvef": measurements["lv_ef_percent"],
-        "rvef": measurements["rv_ef_percent"],
-        "max_wall_mm": measurements["max_wall_mm"],
-        "mri_measurements": levels.get(worst_grade, "clearly_out"),
+        "lvef": measurements[Measure.LV_EF],
+        "rvef": measurements[Measure.RV_EF],
+        "max_wall_mm": measurements[Measure.MAX_WALL],
+        "mri_measurements": RANGE_BY_BAND.get(worst, "clearly_out"),
         "mri_pattern": pattern or "none",
     }
+
+
+def of_ct(scores: CalciumScores, caveats: Collection[Caveat]) -> dict[str, float | str]:
+    """A scan that may not cover the heart can find calcium, but cannot show that there is none."""
+    values: dict[str, float | str] = {}
+    is_whole = "short" not in caveats
+    if scores.coronary and (scores.coronary.agatston or is_whole):
+        values["calcium_score"] = scores.coronary.agatston
+    if scores.valve and (scores.valve.agatston or is_whole):
+        values["valve_calcium"] = scores.valve.band.slug
+    return values

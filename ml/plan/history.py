@@ -53,9 +53,8 @@ class History:
         """For each day, whether a fact behind these entries was entered after the given moment."""
         standing = self._standing[:, self._columns(names)]
         indices = set(standing.ravel().tolist()) - {NO_FACT}
-        return np.isin(standing, [index for index in indices if self._facts[index].entered_at > since]).any(
-            axis=1
-        )
+        news = [index for index in indices if self._facts[index].entered_at > since]
+        return np.isin(standing, news).sum(axis=1) > 0
 
     def age_on_entry(self, name: str) -> np.ndarray:
         """For each day, how many days old the fact that then stood had been when it was entered."""

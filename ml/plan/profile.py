@@ -8,11 +8,11 @@ import numpy as np
 
 from ml.band import Band
 from ml.guidelines import cha2ds2_va, score2
+from ml.inputs.ckd_epi import ADULT
 from ml.inputs.people import People, encode
 from ml.inputs.units import CHOLESTEROL_MMOL
 from ml.plan.score_band import NO_BAND, SCORE2_CUTS, SCORE2_VERY_HIGH_CUT, GuidelineRisk
 
-ADULT = 18
 PRESSURE = ("systolic_bp", "diastolic_bp")
 LIPIDS = ("ldl", "total_cholesterol", "hdl")
 # The guidelines round their limits to these in mmol/L.

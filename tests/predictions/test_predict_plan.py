@@ -10,7 +10,7 @@ from ml.guidelines.scores import FAMILIES
 from ml.inputs.people import People
 from ml.plan import findings
 from ml.plan.build import plan_for_answers
-from ml.risk.file_task import PLAN_COLUMNS
+from ml.plan.file_task import PLAN_COLUMNS
 from ml.tabular import risk_model
 from ml.wording import render
 from tests.ml.plan import crowd

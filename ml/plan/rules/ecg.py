@@ -143,7 +143,7 @@ RHYTHM = (
     Rule(
         ("ecg_rhythm",),
         lambda p: p.at_least("ecg_rhythm", "borderline"),
-        _("An ECG shows a small change in the heart's rate, rhythm or signal. That is often harmless."),
+        _("An ECG shows a small change in the heart's rate, rhythm or signal."),
         _("ECG rate 50–59, uneven beats, or a possible conduction disturbance."),
         topic=Topic.ECG,
         action=SHOW_AT_NEXT_VISIT,

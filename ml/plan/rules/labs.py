@@ -211,7 +211,7 @@ CHOLESTEROL = (
         ),
     ),
     Rule(
-        (*LIPIDS, "diabetes", "statin"),
+        (*LIPIDS, *treatment.DISEASES, "calcium_score", "diabetes", "egfr", "statin"),
         lambda p: treatment.STATIN.gives(p, Verdict.RECOMMENDED) & ~p.has_any("statin"),
         _("For someone with your risk, guidelines advise a medicine that lowers cholesterol."),
         _("A statin is recommended, and none is known to be taken."),

@@ -3,6 +3,10 @@
 import pytest
 
 from ml.band import Band
+from ml.ct.agatston import ARTERIES, VALVE, Score
+from ml.ct.grades import graded
+from ml.mri.quantities import Measure
+from ml.mri.reference import grade
 from ml.plan import findings
 from ml.plan.facts import Standing
 from ml.plan.types import Plan, Status, Topic
@@ -13,8 +17,15 @@ ASSESSED = ("myocardial_infarction", "atrial_fibrillation")
 NORMAL_ECG = findings.of_ecg({}, [], ASSESSED)
 FIBRILLATING = findings.of_ecg({"atrial_fibrillation": Band.HIGH, "uneven": Band.BORDERLINE}, [], ASSESSED)
 RACING = findings.of_ecg({"fast": Band.HIGH}, ["fast"], [])
-MEASURED = {"lv_ef_percent": 60, "rv_ef_percent": 55, "max_wall_mm": 9}
-WEAK = findings.of_mri(MEASURED | {"lv_ef_percent": 30}, Band.HIGH, "dilated_cardiomyopathy")
+
+
+def mri(pattern, **changes):
+    measured = {"lv_ef_percent": 60, "rv_ef_percent": 55, "max_wall_mm": 9} | changes
+    measured = {Measure(key): value for key, value in measured.items()}
+    return findings.of_mri(measured, grade(measured, "female"), pattern)
+
+
+WEAK = mri("dilated_cardiomyopathy", lv_ef_percent=30)
 
 
 def pressure(systolic, diastolic, days_ago, **options):
@@ -35,6 +46,7 @@ def test_a_good_form_does_not_hide_three_bad_scans():
     made = plan(*agreed, check(age=61))
     assert (made.band, made.next_step.within_days, made.may_reassure) == (Band.HIGH, 7, False)
     assert {reason.record_ids[0] for reason in made.reasons if reason.band and reason.band > 1} == set(scans)
+    assert "Low" not in said(*made.reasons)
     assert len({step.due for step in made.steps}) == 1 < len(made.steps)
     assert made.stroke_risk.points == 1
     assert Plan.model_validate_json(made.model_dump_json()) == made
@@ -99,19 +111,32 @@ def test_an_emergency_that_was_left_stays_due_and_stops_saying_call_now():
 
 
 @pytest.mark.parametrize(
-    ("changes", "grade", "pattern", "band", "days"),
+    ("found", "band", "days"),
     [
-        ({"rv_ef_percent": 40}, Band.HIGH, None, Band.HIGH, 7),
-        ({"max_wall_mm": 15}, Band.HIGH, None, Band.HIGH, 7),
-        ({}, Band.RAISED, None, Band.RAISED, 30),
-        ({}, Band.LOW, "previous_infarction", Band.RAISED, 30),
-        ({}, Band.BORDERLINE, "normal", Band.LOW, 180),
-        ({}, Band.LOW, "normal", Band.LOW, 365),
+        (mri(None, rv_ef_percent=40), Band.HIGH, 7),
+        (mri(None, max_wall_mm=15), Band.HIGH, 7),
+        (mri(None, lv_mass_g_m2=80), Band.RAISED, 30),
+        (mri("previous_infarction"), Band.RAISED, 30),
+        (mri("normal", max_wall_mm=13), Band.LOW, 180),
+        (mri("normal"), Band.LOW, 365),
     ],
 )
-def test_an_mri(changes, grade, pattern, band, days):
-    made = plan(check(), record("mri", findings.of_mri(MEASURED | changes, grade, pattern)))
+def test_an_mri(found, band, days):
+    made = plan(check(), record("mri", found))
     assert (made.band, made.next_step.within_days) == (band, days)
+
+
+def test_a_short_ct_can_find_calcium_but_not_rule_it_out():
+    marked = dict.fromkeys(ARTERIES, Score(agatston=0, volume_mm3=0)) | {
+        VALVE: Score(agatston=1300, volume_mm3=900)
+    }
+    scores = graded(marked, "female", arteries=True, valve=True)
+    whole, short = (plan(record("ct", findings.of_ct(scores, caveats))) for caveats in ([], ["short"]))
+    assert (statuses(whole)["coronary"], statuses(short)["coronary"]) == (
+        Status.NOT_SEEN,
+        Status.NOT_ASSESSED,
+    )
+    assert (short.band, short.next_step.key, short.next_step.within_days) == (Band.HIGH, Topic.VALVE, 14)
 
 
 def test_a_normal_ecg_does_not_erase_fibrillation_but_a_clinician_can():
