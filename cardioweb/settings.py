@@ -30,7 +30,9 @@ S3_BUCKET = env.parsed(
     "CARDIOWEB_S3_BUCKET", env.bucket_name, "a bucket's bare name, without s3:// or a path"
 )
 METRICS_TOKEN = env.parsed("CARDIOWEB_METRICS_TOKEN", env.secret, LONG_SECRET)
-OFFERED_SCORES = env.text("CARDIOWEB_SCORES", "prevent,score2,pce,framingham").replace(",", " ").split()
+OFFERED_SCORES = (
+    env.text("CARDIOWEB_SCORES", "prevent,score2,pce,framingham,smart2,mesa").replace(",", " ").split()
+)
 
 DEBUG = False
 SECRET_KEY = env.parsed("CARDIOWEB_SECRET_KEY", env.secret, LONG_SECRET) or data_folder.secret_key(DATA_DIR)

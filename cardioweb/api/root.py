@@ -19,8 +19,8 @@ from accounts import tokens
 from accounts.models import User
 from cardioweb.api.endpoints import Rejected, router
 from ml.inputs.people import People
+from ml.plan.file_task import DANGEROUS_PRESSURE
 from ml.risk.banding import has_severe_blood_pressure
-from ml.risk.file_task import DANGEROUS_PRESSURE
 from predictions.check.codes import PRESSURES
 
 

@@ -29,6 +29,7 @@ class Task:
     # Cells for every row, under each result and PROBLEM. It may add to the batch's problems, and
     # whatever it gives for a row that has any is thrown away.
     score: Callable[[Batch], Mapping[str, list[str]]]
+    after_problem: tuple[str, ...] = ()  # further results, which leave the others' places as they are
 
 
 @dataclass(frozen=True)
@@ -40,13 +41,12 @@ class Written:
 def write_scored(
     table: Table, task: Task, out: Any, after_batch: Callable[[Written], None] | None = None
 ) -> None:
-    """Unless the table is in Unicode, `out` must encode as the table does, with surrogateescape."""
     present = {column.declared.name for column in table.columns}
     if missing := [" or ".join(group) for group in task.required if present.isdisjoint(group)]:
         raise Refusal(f"The file needs a column for each of: {'; '.join(missing)}.")
-    added = [*task.results, PROBLEM]
+    added = [*task.results, PROBLEM, *task.after_problem]
     # Old results give way to new ones, but a user's own `band` never does.
-    scored_before = set(added) <= set(table.header)
+    scored_before = {*task.results, PROBLEM} <= set(table.header)
     kept = [index for index, name in enumerate(table.header) if not (scored_before and name in added)]
     names = [f"your {name}" if name in added else name for name in map(table.header.__getitem__, kept)]
     saved_as, decimal_mark = table.saved_as, None
@@ -56,8 +56,9 @@ def write_scored(
         decimal_mark = decimal_mark or table.decimal_mark  # the first batch settles it for the whole file
         columns = [
             *(_guarded(batch.cells[index], saved_as) for index in kept),
-            *(_encodable(_with_mark(results[name], decimal_mark), saved_as) for name in task.results),
-            _encodable(_guarded(results[PROBLEM], saved_as), saved_as),
+            *(_with_mark(results[name], decimal_mark) for name in task.results),
+            _guarded(results[PROBLEM], saved_as),
+            *(_with_mark(results[name], decimal_mark) for name in task.after_problem),
         ]
         out.write(_as_csv(zip(*columns, strict=True), saved_as))
         if after_batch:
@@ -70,7 +71,7 @@ def _note_problems(batch: Batch, results: Mapping[str, list[str]], task: Task) -
     for place in batch.cautions:
         remarks[place] = f"{batch.problem(place)} {remarks[place]}".rstrip()
     for place in batch.problems:
-        for name in task.results:
+        for name in (*task.results, *task.after_problem):
             results[name][place] = ""
         remarks[place] = batch.problem(place)
     numbered = batch.problems.keys() | batch.cautions.keys()
@@ -104,14 +105,6 @@ def _with_mark(cells: Sequence[str], decimal_mark: str) -> Sequence[str]:
     if decimal_mark == ".":
         return cells
     return [cell.replace(".", decimal_mark) if NUMBER.fullmatch(cell) else cell for cell in cells]
-
-
-def _encodable(cells: Sequence[str], saved_as: SavedAs) -> Sequence[str]:
-    """Our own words may hold a sign that a Windows code page lacks."""
-    if saved_as.is_unicode:
-        return cells
-    encoding = saved_as.encoding
-    return [cell if cell.isascii() else cell.encode(encoding, "replace").decode(encoding) for cell in cells]
 
 
 def _guarded(cells: Sequence[str], saved_as: SavedAs) -> Sequence[str]:

@@ -2,7 +2,7 @@ from collections.abc import Callable
 
 from django.conf import settings
 
-from ml.risk import file_task as risk
+from ml.plan import file_task as risk
 from ml.spreadsheets.scoring import Task
 from ml.tabular.workup import file_task as workup
 

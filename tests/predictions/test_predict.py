@@ -33,7 +33,9 @@ def predict(tmp_path):
 
 
 def results(row):
-    return list(row.values())[-10:]
+    """With `problem` last."""
+    names = list(row)[list(row).index("heart_death_10y") :]
+    return [row[name] for name in sorted(names, key=lambda name: name == "problem")]
 
 
 def test_a_file_gets_the_same_numbers_as_the_form(predict):
@@ -42,7 +44,7 @@ def test_a_file_gets_the_same_numbers_as_the_form(predict):
         ("prior_heart_attack", "prior_angina", "prior_chd", "prior_heart_failure", "prior_stroke")
     )
     expected = assess(weight_kg=80.5, country="GB", **unknown)
-    assert list(row)[15:] == [
+    assert list(row)[15:25] == [
         "heart_death_10y",
         "prevent_cvd_10y",
         "prevent_ascvd_10y",
