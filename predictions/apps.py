@@ -1,4 +1,5 @@
 from django.apps import AppConfig
+from django.db.models.signals import post_migrate
 
 
 class PredictionsConfig(AppConfig):
@@ -8,7 +9,8 @@ class PredictionsConfig(AppConfig):
     def ready(self) -> None:
         from accounts import export
         from predictions.exchange.fhir.job import FhirImportJob
-        from predictions.jobs import erasure, registry
+        from predictions.jobs import erasure, registry, upkeep
+        from predictions.plan import closing, stored
         from predictions.opinions.job import SecondOpinionsJob
         from predictions.opinions.kind import CheckWithOpinions
         from predictions.records import kinds
@@ -19,5 +21,7 @@ class PredictionsConfig(AppConfig):
 
         kinds.register(CheckWithOpinions(), WORKUP)
         registry.register(RecordJob(), SecondOpinionsJob(), SpreadsheetJob(), FhirImportJob())
-        export.sources.extend([history_files, spreadsheet_files])
+        export.sources.extend([history_files, spreadsheet_files, closing.closed_step_files])
+        upkeep.chores.append(stored.renew_outdated)
+        post_migrate.connect(stored.derive_after_migrating, sender=self)
         erasure.watch_deletions()

@@ -14,7 +14,9 @@ from ml.readers.exams import Ecg
 from predictions.files import file_store
 from predictions.models import Record, State
 from predictions.records.exported import Amount, Category, Concept, Observation, Report
-from predictions.records.kinds import Condition
+from predictions.records.kinds import Condition, Statement, statements
+from ml.plan import findings
+from ml.plan.facts import Standing
 
 HEART_RATE = Concept("Heart rate", QUANTITIES["pulse"].loinc[0])
 RR_VARIATION = Concept("R-R interval: standard deviation over mean")
@@ -48,6 +50,11 @@ class TwelveLeadEcg(ExamKind[EcgResult]):
 
     def evidence(self, record: Record) -> dict[Condition, str]:
         return self._presenter(record).evidence()
+
+    def findings(self, record: Record) -> list[Statement]:
+        result = self.result_of(record)
+        found = findings.of_ecg(dict(result.concerns), result.emergencies, result.findings or ())
+        return statements(found, Standing.FOUND)
 
     def band_label(self, record: Record) -> str:
         return str(self._presenter(record).advice().tag) if record.state == State.DONE else ""

@@ -12,7 +12,9 @@ from ml.mri.quantities import Measure
 from ml.readers.exams import Cine
 from predictions.models import Record, State
 from predictions.records.exported import Amount, Category, Concept, Observation, Report
-from predictions.records.kinds import Condition
+from predictions.records.kinds import Condition, Statement, statements
+from ml.plan import findings
+from ml.plan.facts import Standing
 
 LOINC_CODES = {Measure.LV_EF: "10230-1"}
 UCUM_UNITS = {"%": "%", "mm": "mm", "mL": "mL", "g": "g", "m²": "m2", "mL/m²": "mL/m2", "g/m²": "g/m2"}
@@ -46,6 +48,11 @@ class CineMri(ExamKind[MriResult]):
 
     def evidence(self, record: Record) -> dict[Condition, str]:
         return self._presenter(record).evidence()
+
+    def findings(self, record: Record) -> list[Statement]:
+        result = self.result_of(record)
+        worst = max(grade.band for grade in result.grades.values())
+        return statements(findings.of_mri(result.measurements, worst, result.pattern), Standing.FOUND)
 
     def band_label(self, record: Record) -> str:
         return str(self._presenter(record).advice().tag) if record.state == State.DONE else ""

@@ -1,7 +1,7 @@
 """What every kind of exam shares: its stored files, whose it is, and its page until there is a result."""
 
 from abc import abstractmethod
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Generic, TypeVar
@@ -25,7 +25,7 @@ from predictions.models import Queue, Record, State
 from predictions.records import kinds
 from predictions.records.access import changing_record
 from predictions.records.exported import Exported
-from predictions.records.kinds import ComputedKind, Outcome, Question
+from predictions.records.kinds import ComputedKind, Outcome, Question, Statement
 
 Result = TypeVar("Result", bound=ExamResult)
 Progress = Callable[[float], None]
@@ -72,6 +72,13 @@ class ExamKind(ComputedKind[ExamInputs, Result]):
     @abstractmethod
     def report(self, record: Record) -> Iterator[Exported]:
         """What a record that is done tells another health system."""
+
+    @abstractmethod
+    def findings(self, record: Record) -> Iterable[Statement]:
+        """The facts of a record that is done."""
+
+    def facts(self, record: Record) -> Iterable[Statement]:
+        return self.findings(record) if record.state == State.DONE else ()
 
     def contoured_phases(self, record: Record) -> dict[str, int]:
         """The moments of the beat whose masks are exported, by name."""

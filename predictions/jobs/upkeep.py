@@ -29,6 +29,9 @@ logger = logging.getLogger(__name__)
 BEAT_SECONDS = 2
 TIDY_SECONDS = 60
 
+# Other work that can wait. Apps add theirs at start-up, and a worker for scans does each once a minute.
+chores: list[Callable[[], None]] = []
+
 
 def start(queues: list[str]) -> None:
     if queues == [Queue.FORMS]:
@@ -45,6 +48,8 @@ def start(queues: list[str]) -> None:
     _repeat(lambda: _beat(queues), BEAT_SECONDS)
     # Apart, so that a slow file store cannot silence the heartbeat.
     _repeat(tidy, TIDY_SECONDS, first_after=BEAT_SECONDS)
+    for chore in chores if Queue.SCANS in queues else ():
+        _repeat(chore, TIDY_SECONDS, first_after=BEAT_SECONDS)
 
 
 def _skip_waiting_for_the_disk(connection: Any, **kwargs: Any) -> None:

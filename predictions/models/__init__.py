@@ -1,3 +1,5 @@
+from predictions.models.fact import Fact
+from predictions.models.plan import ClosedStep, StoredPlan
 from predictions.models.fhir_import import FhirImport
 from predictions.models.files import FilePin, LooseFile
 from predictions.models.installed import InstalledModel
@@ -9,6 +11,9 @@ from predictions.models.spreadsheet import Spreadsheet
 from predictions.models.tally import Tally
 
 __all__ = [
+    "ClosedStep",
+    "Fact",
+    "StoredPlan",
     "FhirImport",
     "FilePin",
     "Heartbeat",

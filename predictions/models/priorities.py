@@ -13,7 +13,6 @@ from accounts.models import Share, User, lock_accounts
 
 # A priority is the band counted from 1, or 0 for none, plus this where a result awaits review.
 AWAITING = 10
-SOURCES = {"band", "state", "reviewed_at", "corrected_by", "corrected_by_id", "occurred_at", "created_at"}
 
 # In SQL, because this runs twice for each check, and the ORM takes 2 ms to write it.
 _OWN = "FROM predictions_record WHERE patient_id = accounts_share.patient_id AND corrected_by_id IS NULL"
@@ -29,14 +28,6 @@ UPDATE accounts_share SET
     )
 WHERE patient_id = %s
 """
-
-
-@contextmanager
-def changing_history(*patients: UUID) -> Iterator[set[UUID]]:
-    """Change these patients' records within it."""
-    with lock_accounts(*patients):
-        yield set(patients)
-        update(set(patients))
 
 
 def update(patients: Iterable[UUID]) -> None:

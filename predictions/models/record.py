@@ -10,7 +10,7 @@ from ml.band import Band
 from predictions.models import priorities
 from predictions.models.fields import ExactJSONField
 from predictions.models.job import Job
-from predictions.models.priorities import changing_history
+from predictions.models.history import changing_history
 
 
 class RecordQuerySet(models.QuerySet["Record"]):
@@ -31,10 +31,8 @@ class RecordQuerySet(models.QuerySet["Record"]):
         )
 
     def update(self, **fields: Any) -> int:
-        if not priorities.SOURCES & fields.keys():
-            return super().update(**fields)
         with changing_history(*self.values_list("patient", flat=True)) as patients:
-            return models.QuerySet.update(self.filter(patient__in=patients), **fields)
+            return models.QuerySet.update(self.filter(patient__in=patients), **fields, facts_are_stale=True)
 
     def delete(self) -> tuple[int, dict[str, int]]:
         with changing_history(*self.values_list("patient", flat=True)) as patients:
@@ -47,7 +45,7 @@ class Record(Job):
     """One entry in a patient's history: a form or a scan, with its result.
 
     `inputs` and `result` are the JSON of types that its kind declares: read them through `kind_of(record)`.
-    Saving, updating or deleting one also brings its patient's priority up to date, in the same transaction.
+    Saving, updating or deleting one also drops its patient's stored plan, in the same transaction.
     """
 
     patient = models.ForeignKey(User, models.CASCADE, related_name="records", db_index=False)
@@ -62,6 +60,7 @@ class Record(Job):
     model_version = models.CharField(max_length=200, blank=True)
     model_checksum = models.CharField(max_length=200, blank=True)
     reviewed_at = models.DateTimeField(null=True)
+    facts_are_stale = models.BooleanField(default=True, help_text="It has changed since they were derived.")
     corrected_by = models.ForeignKey(
         "self", models.CASCADE, null=True, related_name="corrects", db_index=False
     )
@@ -82,6 +81,7 @@ class Record(Job):
                 condition=models.Q(corrected_by__isnull=False),
                 name="record_corrected",
             ),
+            models.Index(fields=["patient"], condition=models.Q(facts_are_stale=True), name="record_stale_facts"),
             # These three serve the admin's list and its filters.
             models.Index(fields=["created_at"], name="record_created"),
             models.Index(fields=["kind", "created_at"], name="record_kind"),
@@ -95,6 +95,9 @@ class Record(Job):
         return f"{self.kind} {self.pk}"
 
     def save(self, **options: Any) -> None:
+        self.facts_are_stale = True
+        if options.get("update_fields"):
+            options["update_fields"] = [*options["update_fields"], "facts_are_stale"]
         with changing_history(self.patient_id):
             super().save(**options)
 

@@ -9,7 +9,7 @@ from ml.model_folder import ModelUnavailable
 from ml.stored import as_json
 from predictions.jobs.registry import JobType
 from predictions.models import Record, State
-from predictions.models.priorities import changing_history
+from predictions.models.history import changing_history
 from predictions.records import kinds
 from predictions.records.kinds import ComputedKind, Outcome, Question
 
@@ -48,6 +48,7 @@ class RecordJob(JobType[Record, Product]):
         kind.store(job, product)
 
     def ended(self, job: Record) -> None:
+        Record._base_manager.filter(pk=job.pk).update(facts_are_stale=True)
         _kind_of(job).ended(job)
 
     def name_of(self, job: Record) -> str:

@@ -12,6 +12,8 @@ from pydantic import BaseModel
 
 from accounts.export import HeldFile
 from ml.band import Band
+from datetime import datetime
+from ml.plan.facts import Standing, Value
 from ml.stored import Stored
 from predictions.models import Record
 from predictions.records.exported import Exported
@@ -55,6 +57,24 @@ class Question(Generic[Inputs]):
     inputs: Inputs
 
 
+@dataclass(frozen=True)
+class Statement:
+    """What a record says of one entry of the catalogue. Clinicians' reviews then settle the fact's standing."""
+
+    name: str
+    value: Value
+    standing: Standing = Standing.REPORTED
+    at: datetime | None = None  # if not when the record occurred
+    entered_at: datetime | None = None  # if not when the record was made
+    unit: str = ""  # the one in which it was typed
+    method: str = ""  # a chart's line breaks where this changes
+    is_repeated: bool = False  # it was first entered in an earlier record, so charts draw it once
+
+
+def statements(values: Mapping[str, Value], standing: Standing, **details: Any) -> list[Statement]:
+    return [Statement(name, value, standing, **details) for name, value in values.items()]
+
+
 class Kind(ABC, Generic[Inputs]):
     """A kind of record that is whole as soon as it is entered."""
 
@@ -76,6 +96,10 @@ class Kind(ABC, Generic[Inputs]):
     @abstractmethod
     def summary(self, record: Record) -> str:
         """One line about a record that is done, for the history."""
+
+    def facts(self, record: Record) -> Iterable[Statement]:
+        """What it says about the person, in whatever state it is. The plan and the trends read only these."""
+        return ()
 
     @abstractmethod
     def exported(self, record: Record) -> Iterable[Exported]:

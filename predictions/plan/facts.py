@@ -1,0 +1,95 @@
+"""The table of facts: deriving a record's, and reading a patient's."""
+
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from functools import cache
+from uuid import UUID
+
+from django.db.models import QuerySet, TextField
+from django.db.models.functions import Cast
+from django.utils import timezone
+
+from accounts.models import lock_accounts
+from ml.plan import facts as library
+from ml.plan.facts import BLOOD_PRESSURE, BloodPressure, Standing, Value
+from predictions.models import Fact, Record, Verdict
+from predictions.records.kinds import Statement, kind_of, prefetched
+
+STANDING_AFTER = {Verdict.AGREE.value: Standing.CONFIRMED, Verdict.DISAGREE.value: Standing.DISPUTED}
+
+
+def facts_of(patient_id: UUID) -> QuerySet[Fact]:
+    """Up to date, disputed ones included."""
+    stale = Record._base_manager.filter(patient=patient_id, facts_are_stale=True)
+    if stale.exists():
+        with lock_accounts(patient_id):
+            records = prefetched(stale.order_by("created_at").prefetch_related("reviews"))
+            Fact.objects.filter(record__in=stale).delete()
+            Fact.objects.bulk_create(fact for record in records for fact in _stated_by(record))
+            stale.update(facts_are_stale=False)
+    return Fact.objects.filter(patient=patient_id)
+
+
+def value_of(name: str, number: float | None, diastolic: float | None, choice: str) -> Value:
+    if name == BLOOD_PRESSURE and (number, diastolic) != (None, None):
+        return BloodPressure(number, diastolic)
+    return choice or number
+
+
+def for_the_plan(facts: QuerySet[Fact]) -> list[library.Fact]:
+    """Ids and times repeat, so they come as text and each is parsed once. That is most of the plan's time."""
+    zone = timezone.get_current_timezone()
+
+    @cache
+    def local(text: str) -> datetime:
+        return datetime.fromisoformat(text).replace(tzinfo=UTC).astimezone(zone)
+
+    record_id, standing_named = cache(lambda text: str(UUID(text))), cache(Standing)
+    as_text = (Cast(name, TextField()) for name in ("at", "entered_at", "record"))
+    rows = facts.values_list("name", "number", "diastolic", "choice", "standing", *as_text)
+    return [
+        library.Fact(
+            name,
+            value_of(name, number, diastolic, choice),
+            local(at),
+            local(entered_at),
+            record_id(record),
+            standing_named(standing),
+        )
+        for name, number, diastolic, choice, standing, at, entered_at, record in rows
+    ]
+
+
+def _stated_by(record: Record) -> Iterator[Fact]:
+    if record.corrected_by_id:
+        return
+    for statement in kind_of(record).facts(record):
+        value = statement.value
+        number, diastolic = value if isinstance(value, BloodPressure) else (value, None)
+        yield Fact(
+            patient_id=record.patient_id,
+            record=record,
+            name=statement.name,
+            number=None if isinstance(number, str) else number,
+            diastolic=diastolic,
+            choice=number if isinstance(number, str) else "",
+            at=statement.at or record.occurred_at,
+            entered_at=statement.entered_at or record.created_at,
+            standing=_standing(statement, record),
+            unit=statement.unit,
+            method=statement.method,
+            is_repeated=statement.is_repeated,
+        )
+
+
+def _standing(statement: Statement, record: Record) -> Standing:
+    """A verdict is on the result, so it never overrules what the person reported."""
+    if statement.standing == Standing.REPORTED:
+        return statement.standing
+    since = statement.entered_at or record.created_at
+    verdicts = [
+        review.verdict
+        for review in record.reviews.all()
+        if review.verdict in STANDING_AFTER and review.created_at >= since
+    ]
+    return STANDING_AFTER[verdicts[-1]] if verdicts else statement.standing

@@ -1,0 +1,72 @@
+"""A patient's plan. Whatever sums a person up reads it from here, so no two places can disagree.
+
+A change to the history drops the stored plan, and a new day outdates it. Its next reader, or a worker, renews it.
+"""
+
+import logging
+from datetime import datetime
+from typing import Any
+from uuid import UUID
+
+from django.conf import settings
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
+from django.db.models import Max, Q, QuerySet
+from django.utils import timezone
+
+from ml.plan import build
+from ml.plan.types import Plan, Topic
+from predictions.models import ClosedStep, Record, StoredPlan
+from predictions.plan.facts import facts_of, for_the_plan
+
+logger = logging.getLogger(__name__)
+
+
+def plan_of(patient_id: UUID) -> Plan:
+    today, row = timezone.localdate(), StoredPlan.objects.filter(patient=patient_id)
+    stored = row.first()
+    if stored and (stored.made_on, stored.scores_offered) == (today, _scores_offered()):
+        return Plan.model_validate(stored.plan)
+    if not stored:  # nothing has ever been entered
+        return build.plan([], today, offered=settings.OFFERED_SCORES)
+    facts = for_the_plan(facts_of(patient_id))
+    plan = build.plan(facts, today, offered=settings.OFFERED_SCORES, closed=_closed_steps(patient_id))
+    unchanged_meanwhile = row.filter(revision=stored.revision)
+    unchanged_meanwhile.update(made_on=today, scores_offered=_scores_offered(), plan=plan.model_dump(mode="json"))
+    return plan
+
+
+def renew(plans: QuerySet[StoredPlan]) -> None:
+    """One that cannot be made does not stop the rest."""
+    for patient_id in list(plans.values_list("patient", flat=True)):
+        try:
+            plan_of(patient_id)
+        except (ValueError, LookupError):
+            logger.exception("A patient's plan could not be made.")
+
+
+def renew_outdated() -> None:
+    current = Q(made_on=timezone.localdate(), scores_offered=_scores_offered())
+    renew(StoredPlan.objects.exclude(current))
+
+
+def derive_after_migrating(plan: list[Any] | None = None, **kwargs: Any) -> None:
+    """Facts and plans come from today's code, so they follow the last migration and are in none."""
+    if not plan:
+        return
+    executor = MigrationExecutor(connection)
+    if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+        return
+    patients = Record.objects.order_by().values_list("patient", flat=True).distinct()
+    StoredPlan.objects.bulk_create((StoredPlan(patient_id=each) for each in patients), ignore_conflicts=True)
+    StoredPlan.objects.update(made_on=None, plan={})
+    renew_outdated()
+
+
+def _scores_offered() -> str:
+    return " ".join(sorted(set(settings.OFFERED_SCORES)))
+
+
+def _closed_steps(patient_id: UUID) -> dict[Topic, datetime]:
+    latest = ClosedStep.objects.filter(patient=patient_id).values_list("topic").annotate(Max("closed_at"))
+    return {Topic(topic): timezone.localtime(closed_at) for topic, closed_at in latest}
