@@ -10,9 +10,9 @@ class PredictionsConfig(AppConfig):
         from accounts import export
         from predictions.exchange.fhir.job import FhirImportJob
         from predictions.jobs import erasure, registry, upkeep
-        from predictions.plan import closing, stored
         from predictions.opinions.job import SecondOpinionsJob
         from predictions.opinions.kind import CheckWithOpinions
+        from predictions.plan import closing, stored
         from predictions.records import kinds
         from predictions.records.download import history_files
         from predictions.records.job import RecordJob

@@ -1,7 +1,6 @@
 """Calcium CT as the history sees it. The web process loads this, so what reads pixels is imported late."""
 
 from collections.abc import Iterator
-from functools import partial
 from importlib import import_module
 from typing import Any
 
@@ -15,12 +14,12 @@ from imaging.ct.presenter import NOT_MARKED, SITES, CtPresenter
 from imaging.ct.result import CtResult, PublishedCt
 from imaging.reading.kind import Analysis, ExamKind, Progress
 from ml.ct.grades import CalciumScores, rounded
+from ml.plan import findings
+from ml.plan.facts import Standing
 from ml.readers.exams import Ct
 from predictions.models import Record, State
 from predictions.records.exported import Amount, Category, Concept, Observation, Report
 from predictions.records.kinds import Condition, Statement, statements
-from ml.plan import findings
-from ml.plan.facts import Standing
 
 
 class CalciumCt(ExamKind[CtResult]):
@@ -69,12 +68,8 @@ class CalciumCt(ExamKind[CtResult]):
     def findings(self, record: Record) -> Iterator[Statement]:
         """Only a clinician's marks give a score."""
         for latest in markings.newest_first(record)[:1]:
-            scores = markings.scores_of(latest)
-            marked = partial(Statement, standing=Standing.CONFIRMED, entered_at=latest.created_at)
-            if scores.coronary:
-                yield marked("calcium_score", scores.coronary.agatston)
-            if scores.valve:
-                yield marked("valve_calcium", scores.valve.band.slug)
+            found = findings.of_ct(markings.scores_of(latest), self.result_of(record).caveats)
+            yield from statements(found, Standing.CONFIRMED, entered_at=latest.created_at)
 
     def band_label(self, record: Record) -> str:
         presenter = self._presenter(record)

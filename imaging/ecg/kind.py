@@ -10,13 +10,13 @@ from imaging.ecg.result import EcgResult, PublishedEcg, Trace
 from imaging.ecg.trace_presenter import TracePresenter
 from imaging.reading.kind import Analysis, ExamKind, Progress
 from ml.inputs.catalogue import QUANTITIES
+from ml.plan import findings
+from ml.plan.facts import Standing
 from ml.readers.exams import Ecg
 from predictions.files import file_store
 from predictions.models import Record, State
 from predictions.records.exported import Amount, Category, Concept, Observation, Report
 from predictions.records.kinds import Condition, Statement, statements
-from ml.plan import findings
-from ml.plan.facts import Standing
 
 HEART_RATE = Concept("Heart rate", QUANTITIES["pulse"].loinc[0])
 RR_VARIATION = Concept("R-R interval: standard deviation over mean")

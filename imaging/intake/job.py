@@ -127,4 +127,6 @@ def _take(upload: Upload, record_id: UUID, exam: Exam, index: int, count: int, c
 def _taken_at(exam: Exam) -> datetime | None:
     if exam.exam_date is None:
         return None
-    return min(timezone.make_aware(datetime.combine(exam.exam_date, MIDDAY)), timezone.now())
+    return min(
+        timezone.make_aware(datetime.combine(exam.exam_date, exam.exam_time or MIDDAY)), timezone.now()
+    )

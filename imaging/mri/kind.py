@@ -9,12 +9,12 @@ from imaging.mri.presenter import MriPresenter
 from imaging.mri.result import MriResult, PublishedMri
 from imaging.reading.kind import Analysis, ExamKind, Progress
 from ml.mri.quantities import Measure
+from ml.plan import findings
+from ml.plan.facts import Standing
 from ml.readers.exams import Cine
 from predictions.models import Record, State
 from predictions.records.exported import Amount, Category, Concept, Observation, Report
 from predictions.records.kinds import Condition, Statement, statements
-from ml.plan import findings
-from ml.plan.facts import Standing
 
 LOINC_CODES = {Measure.LV_EF: "10230-1"}
 UCUM_UNITS = {"%": "%", "mm": "mm", "mL": "mL", "g": "g", "m²": "m2", "mL/m²": "mL/m2", "g/m²": "g/m2"}
@@ -51,8 +51,7 @@ class CineMri(ExamKind[MriResult]):
 
     def findings(self, record: Record) -> list[Statement]:
         result = self.result_of(record)
-        worst = max(grade.band for grade in result.grades.values())
-        return statements(findings.of_mri(result.measurements, worst, result.pattern), Standing.FOUND)
+        return statements(findings.of_mri(result.measurements, result.grades, result.pattern), Standing.FOUND)
 
     def band_label(self, record: Record) -> str:
         return str(self._presenter(record).advice().tag) if record.state == State.DONE else ""

@@ -1,10 +1,10 @@
 from predictions.models.fact import Fact
-from predictions.models.plan import ClosedStep, StoredPlan
 from predictions.models.fhir_import import FhirImport
 from predictions.models.files import FilePin, LooseFile
 from predictions.models.installed import InstalledModel
 from predictions.models.job import Heartbeat, Job, Queue, State
 from predictions.models.opinions import SecondOpinions
+from predictions.models.plan import ClosedStep, StoredPlan
 from predictions.models.record import Record
 from predictions.models.review import Review, Verdict
 from predictions.models.spreadsheet import Spreadsheet
@@ -13,7 +13,6 @@ from predictions.models.tally import Tally
 __all__ = [
     "ClosedStep",
     "Fact",
-    "StoredPlan",
     "FhirImport",
     "FilePin",
     "Heartbeat",
@@ -26,6 +25,7 @@ __all__ = [
     "SecondOpinions",
     "Spreadsheet",
     "State",
+    "StoredPlan",
     "Tally",
     "Verdict",
 ]

@@ -11,7 +11,9 @@ class Fact(models.Model):
     patient = models.ForeignKey(User, models.CASCADE, related_name="facts", db_index=False)
     record = models.ForeignKey(Record, models.CASCADE, related_name="facts")
     name = models.CharField(max_length=50, help_text="As the catalogue names it.")
-    number = models.FloatField(null=True, help_text="In the standard unit. Of a blood pressure, the systolic.")
+    number = models.FloatField(
+        null=True, help_text="In the standard unit. Of a blood pressure, the systolic."
+    )
     diastolic = models.FloatField(null=True)
     choice = models.CharField(max_length=50, blank=True)
     at = models.DateTimeField(help_text="When it was measured or stated.")

@@ -11,7 +11,9 @@ class StoredPlan(models.Model):
     patient = models.OneToOneField(User, models.CASCADE, primary_key=True, related_name="stored_plan")
     revision = models.PositiveBigIntegerField(default=0, help_text="Counts the changes to the history.")
     made_on = models.DateField(null=True, db_index=True, help_text="Empty once the history has changed.")
-    scores_offered = models.CharField(max_length=100, blank=True, help_text="The site's setting at that time.")
+    scores_offered = models.CharField(
+        max_length=100, blank=True, help_text="The site's setting at that time."
+    )
     plan = ExactJSONField(default=dict)
 
     def __str__(self) -> str:

@@ -1,7 +1,6 @@
 """Keeps each share's `priority` and `awaiting` true to its patient's records, for the work list."""
 
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from typing import Any
 from uuid import UUID
 

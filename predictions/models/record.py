@@ -7,10 +7,9 @@ from django.utils import timezone
 
 from accounts.models import User
 from ml.band import Band
-from predictions.models import priorities
 from predictions.models.fields import ExactJSONField
-from predictions.models.job import Job
 from predictions.models.history import changing_history
+from predictions.models.job import Job
 
 
 class RecordQuerySet(models.QuerySet["Record"]):
@@ -81,7 +80,9 @@ class Record(Job):
                 condition=models.Q(corrected_by__isnull=False),
                 name="record_corrected",
             ),
-            models.Index(fields=["patient"], condition=models.Q(facts_are_stale=True), name="record_stale_facts"),
+            models.Index(
+                fields=["patient"], condition=models.Q(facts_are_stale=True), name="record_stale_facts"
+            ),
             # These three serve the admin's list and its filters.
             models.Index(fields=["created_at"], name="record_created"),
             models.Index(fields=["kind", "created_at"], name="record_kind"),

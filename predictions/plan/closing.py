@@ -17,7 +17,8 @@ def close_steps(patient: User, by: User, topics: Iterable[Topic], *, seen_at: da
     name, closed_at = "" if by == patient else str(by), min(seen_at, timezone.now())
     with changing_history(patient.pk):
         ClosedStep.objects.bulk_create(
-            ClosedStep(patient=patient, topic=topic, clinician_name=name, closed_at=closed_at) for topic in topics
+            ClosedStep(patient=patient, topic=topic, clinician_name=name, closed_at=closed_at)
+            for topic in topics
         )
 
 
@@ -27,5 +28,7 @@ def reopen_step(closed: ClosedStep) -> None:
 
 
 def closed_step_files(patient: User) -> Iterator[HeldFile]:
-    if rows := list(patient.closed_steps.order_by("closed_at").values("topic", "clinician_name", "closed_at")):
+    if rows := list(
+        patient.closed_steps.order_by("closed_at").values("topic", "clinician_name", "closed_at")
+    ):
         yield json_file("closed-steps.json", rows)

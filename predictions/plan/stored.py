@@ -32,7 +32,9 @@ def plan_of(patient_id: UUID) -> Plan:
     facts = for_the_plan(facts_of(patient_id))
     plan = build.plan(facts, today, offered=settings.OFFERED_SCORES, closed=_closed_steps(patient_id))
     unchanged_meanwhile = row.filter(revision=stored.revision)
-    unchanged_meanwhile.update(made_on=today, scores_offered=_scores_offered(), plan=plan.model_dump(mode="json"))
+    unchanged_meanwhile.update(
+        made_on=today, scores_offered=_scores_offered(), plan=plan.model_dump(mode="json")
+    )
     return plan
 
 

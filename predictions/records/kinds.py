@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from datetime import datetime
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from django.db import models
@@ -12,7 +13,6 @@ from pydantic import BaseModel
 
 from accounts.export import HeldFile
 from ml.band import Band
-from datetime import datetime
 from ml.plan.facts import Standing, Value
 from ml.stored import Stored
 from predictions.models import Record
