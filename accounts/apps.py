@@ -7,3 +7,4 @@ class AccountsConfig(AppConfig):
 
     def ready(self) -> None:
         from accounts import erasure, recovery  # noqa: F401
+        from accounts.submissions import models  # noqa: F401

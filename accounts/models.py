@@ -11,7 +11,6 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from accounts.search import search_words
-from accounts.submissions import models as submission_models  # noqa: F401 (Django finds them through here)
 
 INVITATION_LIFE = timedelta(days=30)
 

@@ -1,12 +1,12 @@
 """The inside of the viewer's SVG chart of volumes, for a view box of 360 by 230."""
 
 import math
-from typing import Any
 
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 
+from imaging.mri.result import Beat
 from predictions import plotting
 from predictions.plotting import Plot, Scale, Tick
 
@@ -14,9 +14,9 @@ LEFT, RIGHT, TOP, BOTTOM = 40, 344, 24, 200
 CURSOR = f'<path class="cursor" d="M0 {TOP}V{BOTTOM}" transform="translate({{}})"/>'  # viewer.js moves it
 
 
-def curve(beat: dict[str, Any]) -> SafeString:
+def curve(beat: Beat) -> SafeString:
     """Frames lie evenly along the axis, and volumes start from zero so that a weak beat looks weak."""
-    left_ml, right_ml, ed_phase, es_phase = beat["lv_ml"], beat["rv_ml"], beat["ed_phase"], beat["es_phase"]
+    left_ml, right_ml, ed_phase, es_phase = beat.lv_ml, beat.rv_ml, beat.ed_phase, beat.es_phase
     last_phase, most = len(left_ml) - 1, max(*left_ml, *right_ml)
     step = 50 * math.ceil(most / 250)
     ceiling = step * math.ceil(most / step)

@@ -1,7 +1,6 @@
 """An MRI's result in words: for the patient, for the history, and for a clinician."""
 
-from typing import Any
-
+from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
@@ -120,8 +119,8 @@ class MriPresenter:
         opinion = self.result.image_opinion
         return ImageOpinionPresenter(self.result, opinion) if isinstance(opinion, ImageOpinion) else None
 
-    def curve(self) -> Any:
-        return curve(self.result.beat.model_dump())
+    def curve(self) -> SafeString:
+        return curve(self.result.beat)
 
     def frames(self) -> list[tuple[int, int]]:
         """The left and the right ventricle's volume in each."""

@@ -5,32 +5,26 @@ import functools
 from collections.abc import Iterator
 from pathlib import Path
 
-import charset_normalizer
-
 from ml.inputs.numbers import NUMBER
 from ml.refusal import Refusal
 from ml.spreadsheets.cells import UNKNOWN
-from ml.spreadsheets.grid import WINDOWS, Grid, Row, SavedAs
+from ml.spreadsheets.grid import Grid, Row, SavedAs
+from ml.text_encoding import encoding_of
 
 DELIMITERS = ",;\t|"
-SAMPLE_BYTES = 2**20
 
 
 def grids(path: Path) -> list[Grid]:
     """One for each delimiter."""
-    with path.open("rb") as file:
-        start = file.read(SAMPLE_BYTES)
-    if len(start) == SAMPLE_BYTES:
-        start = start.rstrip(bytes(range(128, 256)))  # so as not to end in half a letter
-    text = charset_normalizer.from_bytes(start, cp_isolation=["utf_8", "utf_16"], threshold=1).best()
-    encoding = WINDOWS if text is None else "utf_16" if text.encoding == "utf_16" else "utf_8_sig"
+    encoding = encoding_of(path.read_bytes())
+    if encoding is None:
+        raise Refusal("This is not a CSV or XLSX file. Save it as one of those.")
     ways = [SavedAs(delimiter, encoding) for delimiter in DELIMITERS]
     return [Grid(functools.partial(_rows, path, saved_as), saved_as=saved_as) for saved_as in ways]
 
 
 def _rows(path: Path, saved_as: SavedAs) -> Iterator[Row]:
-    errors = "strict" if saved_as.is_unicode else "surrogateescape"
-    with path.open(newline="", encoding=saved_as.encoding, errors=errors) as file:
+    with path.open(newline="", encoding=saved_as.encoding) as file:
         reader = csv.reader(file, delimiter=saved_as.delimiter, strict=True, skipinitialspace=True)
         read_to = 0
         try:

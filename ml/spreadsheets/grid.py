@@ -8,12 +8,10 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from ml.refusal import Refusal
+from ml.text_encoding import UNICODE
 
 MAX_SPARSE_CELLS = 20_000_000
 TOO_MANY_CELLS = "The workbook has too many rows and columns. Split it, or save it as CSV."
-# Nothing in a file tells one Windows code page from another, and detectors misread a few names in every
-# language. Each byte is read as in this one and written back as it was, so no page's letters change.
-WINDOWS = "cp1252"
 
 Row = tuple[int, list[str]]  # its number, as a spreadsheet shows it, and its cells
 SparseRow = tuple[int, dict[int, str]]  # the same, with only the filled cells, by column
@@ -21,14 +19,13 @@ SparseRow = tuple[int, dict[int, str]]  # the same, with only the filled cells, 
 
 @dataclass(frozen=True)
 class SavedAs:
-    """How the table was saved, which is how its results are written."""
-
-    delimiter: str = ","
-    encoding: str = "utf_8_sig"  # Excel needs the mark to read UTF-8
+    delimiter: str = ","  # its results are written with the same
+    encoding: str = "utf-8"
 
     @property
-    def is_unicode(self) -> bool:
-        return self.encoding != WINDOWS
+    def assumed_code_page(self) -> str:
+        """Its owner is told, since the likeliest one is sometimes wrong."""
+        return "" if self.encoding in UNICODE else self.encoding
 
 
 class Merge(NamedTuple):

@@ -241,14 +241,14 @@ def test_names_survive_an_ascii_locale(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("name", "encoding"), [("José", "cp1252"), ("Łukasz Ťuhýk", "cp1250"), ("Пётр", "cp1251")]
+    ("name", "encoding"), [("José", "cp1252"), ("Łukasz Wiśniewski", "cp1250"), ("Иванов Пётр", "cp1251")]
 )
-def test_a_windows_file_is_printed_in_its_own_encoding(tmp_path, monkeypatch, name, encoding):
+def test_a_windows_file_is_printed_in_utf_8_with_a_note(tmp_path, monkeypatch, name, encoding):
     (tmp_path / "people.csv").write_text(f"{HEADER},name\n{ROW.replace('José', 'a')},{name}", encoding)
     monkeypatch.setattr("sys.stdout", out := io.TextIOWrapper(io.BytesIO(), "ascii", write_through=True))
     call_command("predict", tmp_path / "people.csv", stderr=(notes := io.StringIO()))
-    assert f",GB,{name},0." in out.buffer.getvalue().decode(encoding)
-    assert "keeps the file's own encoding" in notes.getvalue()
+    assert f",GB,{name},0." in out.buffer.getvalue().decode()
+    assert f"read as {encoding}" in notes.getvalue()
 
 
 def test_workbooks_from_the_field_are_read_as_they_show(predict, shared):

@@ -82,19 +82,19 @@ def test_the_summary_counts_every_row_with_no_result(desk):
 @pytest.mark.parametrize(
     ("name", "encoding"),
     [
-        ("Muñoz Lætitia", "cp1252"),
+        ("José Muñoz", "cp1252"),
         ("Łukasz Żółć", "cp1250"),
-        ("Ťuhýk", "cp1250"),  # a byte that Windows-1252 lacks
+        ("Jiří Dvořák", "cp1250"),
         ("Иванов Пётр", "cp1251"),
         ("Şükrü Yılmaz", "cp1254"),
         ("Łukasz Иванов", "utf-8-sig"),
         ("Łukasz Иванов", "utf-16"),
     ],
 )
-def test_a_file_comes_back_as_its_owners_excel_saved_it(desk, name, encoding):
+def test_a_file_comes_back_with_its_names_delimiter_and_decimal_mark(desk, name, encoding):
     content = f"{CLEAN}{ROW.replace(',200,', ',José,')}\n".replace(",", ";").replace(".", ",")
     url = score(desk, content.replace("José", name).encode(encoding))
-    download = b"".join(desk.get(f"{url}download/").streaming_content).decode(encoding)
+    download = b"".join(desk.get(f"{url}download/").streaming_content).decode("utf-8-sig")
     good, bad = csv.DictReader(io.StringIO(download), delimiter=";")
     assert (good["id"], good["weight_kg"], bad["id"]) == (name, "80,5", name)
     assert re.fullmatch(r"0,\d+", good["heart_death_10y"])

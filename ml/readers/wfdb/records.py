@@ -12,7 +12,6 @@ from datetime import date, datetime, time
 from enum import IntEnum, auto
 from pathlib import Path, PurePath
 
-import charset_normalizer
 import numpy as np
 
 from ml.readers import limits, people
@@ -21,6 +20,7 @@ from ml.readers.exams import Ecg, Subject, is_exam_date
 from ml.readers.leads import Channel, lead_named, twelve_leads
 from ml.readers.notes import Note, sentences
 from ml.refusal import Refusal
+from ml.text_encoding import encoding_of
 
 MAX_HEADER_BYTES = 64 * 1024
 MAX_PADDING_BYTES = 4096
@@ -231,8 +231,7 @@ def _base_time(record_line: str) -> time | None:
 
 
 def _text(content: bytes) -> str:
-    text = charset_normalizer.from_bytes(content, cp_isolation=["utf_8", "cp1252"], threshold=1).best()
-    return str(text or "").replace("\r", "\n")
+    return content.decode(encoding_of(content) or "ascii", "replace").replace("\r", "\n")
 
 
 def _lines(text: str) -> list[str]:

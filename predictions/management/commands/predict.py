@@ -8,7 +8,6 @@ from django.core.management import BaseCommand, CommandError
 
 from ml.model_folder import ModelUnavailable
 from ml.refusal import Refusal
-from ml.spreadsheets.grid import SavedAs
 from ml.spreadsheets.scoring import write_scored
 from ml.spreadsheets.table import Table
 from predictions.spreadsheets.choices import TASKS
@@ -23,10 +22,15 @@ class Command(BaseCommand):
         parser.add_argument("--task", choices=TASKS, default="risk")
 
     def handle(self, *, file: Path, task: str, **options: Any) -> None:
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(encoding="utf-8")  # names must survive whatever the locale
         chosen = TASKS[task]()
         try:
             table = Table(file, chosen.inputs)
-            self._choose_encoding(table.saved_as)
+            if code_page := table.saved_as.assumed_code_page:
+                self.stderr.write(
+                    f"Not UTF-8, so read as {code_page}. If names look wrong, save it as CSV UTF-8."
+                )
             if table.other_columns:
                 self.stderr.write(f"Passed through, and not used: {', '.join(table.other_columns)}")
             write_scored(table, chosen, self.stdout)
@@ -36,11 +40,3 @@ class Command(BaseCommand):
             raise CommandError(f"{file}: {error.strerror}.") from error
         except (Refusal, ModelUnavailable) as cause:
             raise CommandError(f"{file}: {cause}") from cause
-
-    def _choose_encoding(self, saved_as: SavedAs) -> None:
-        """Names must survive whatever the locale."""
-        if not saved_as.is_unicode:
-            self.stderr.write("The file is not in UTF-8, so the result keeps the file's own encoding.")
-        if isinstance(sys.stdout, io.TextIOWrapper):
-            encoding = "utf-8" if saved_as.is_unicode else saved_as.encoding
-            sys.stdout.reconfigure(encoding=encoding, errors="surrogateescape")

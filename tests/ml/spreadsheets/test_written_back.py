@@ -97,7 +97,3 @@ def test_cells_stay_text_in_a_spreadsheet_that_expects_another_delimiter(scored,
 
 def test_a_cell_that_a_problem_quotes_stays_text(scored):
     assert "“x;'=1”" in scored([["Ann", "x;=1", "F", "27", ""]])[0][-1]
-
-
-def test_a_sign_of_ours_that_a_windows_file_cannot_hold_does_not_stop_it(scored):
-    assert scored([["José", "50", "F", "27", ""]], encoding="cp1252")[0][-1] == "It is ? 1.5."
