@@ -48,6 +48,14 @@ class Record(Job):
     """
 
     patient = models.ForeignKey(User, models.CASCADE, related_name="records", db_index=False)
+    entered_by = models.ForeignKey(
+        User,
+        models.SET_NULL,
+        null=True,
+        related_name="entered_records",
+        db_index=False,
+        help_text="Empty if the patient entered it, or once that account has gone.",
+    )
     entered_by_name = models.CharField(
         max_length=254, blank=True, help_text="Empty if the patient entered it."
     )
@@ -79,6 +87,9 @@ class Record(Job):
                 fields=["corrected_by"],
                 condition=models.Q(corrected_by__isnull=False),
                 name="record_corrected",
+            ),
+            models.Index(
+                fields=["entered_by"], condition=models.Q(entered_by__isnull=False), name="record_entered_by"
             ),
             models.Index(
                 fields=["patient"], condition=models.Q(facts_are_stale=True), name="record_stale_facts"

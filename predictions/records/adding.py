@@ -60,6 +60,7 @@ def add_together(records: Sequence[Record], entered_by_id: uuid.UUID | None) -> 
     on_behalf = [record for record in records if record.entered_by_name]
     with transaction.atomic(savepoint=False):
         for record in records:
+            record.entered_by_id = entered_by_id if record.entered_by_name else None
             record.save(force_insert=True)
             if record.state == State.QUEUED:
                 lifecycle.enqueue(record)

@@ -125,6 +125,7 @@ def test_cancelled_uploads_count_towards_the_hourly_limit(client):
 def test_a_clinicians_upload_is_the_patients_and_says_who_entered_it(client, client_of, patient, clinician):
     record = analysed(client_of(clinician), ct_zip(), url=for_patient(patient))
     assert (record.patient, record.entered_by_name, record.queue) == (patient, "Clinician", "scans")
+    assert record.entered_by == clinician
     assert patient.access_log.get().action == Action.ADDED
 
 

@@ -53,7 +53,7 @@ def expected(values):
 def test_a_workup_reaches_the_patients_history_with_its_reasons(add_workup, client_of, patient, clinician):
     record = add_workup()
     assert record.result["probability"] == expected(VALUES)
-    assert (record.patient, record.entered_by_name) == (patient, str(clinician))
+    assert (record.patient, record.entered_by, record.entered_by_name) == (patient, clinician, "Clinician")
     assert record.model_checksum == coronary.load().folder.checksum
     assert patient.access_log.get().action == Action.ADDED
 

@@ -87,6 +87,16 @@ def test_uploads_leave_the_history_and_doubts_become_a_state(db, tmp_path):
     assert (state, json.loads(inputs)["doubts"], result) == ("unconfirmed", {"sex": "female"}, "{}")
 
 
+@pytest.mark.skipif(SHARED_VARIABLE in os.environ, reason="a data folder is the default set-up's")
+@pytest.mark.parametrize("release", RELEASES, ids=str)
+def test_records_learn_who_entered_them(db, release, tmp_path):
+    authors = release.migrated(tmp_path).sql(
+        "SELECT DISTINCT entered_by_name != '', email"
+        " FROM predictions_record LEFT JOIN accounts_user u ON u.id = entered_by_id"
+    )
+    assert set(authors) == {(False, None), (True, release.facts["clinician"])}
+
+
 def test_every_kind_of_record_has_been_stored():
     stored = {record["kind"] for release in RELEASES for record in release.facts["records"].values()}
     assert stored >= kinds.registered.keys()
