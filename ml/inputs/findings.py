@@ -58,6 +58,13 @@ DECLARED: tuple[Quantity | Choice, ...] = (
         high=1,
     ),
     Quantity(
+        name="heart_attack_or_stroke_10y",
+        label=_("Ten-year risk of heart attack or stroke"),
+        units=(units.PROBABILITY,),
+        low=0,
+        high=1,
+    ),
+    Quantity(
         name="heart_death_10y",
         label=_("Ten-year risk of heart death"),
         units=(units.PROBABILITY,),

@@ -9,13 +9,13 @@ from ml.risk import assessment, heart_death
 from ml.risk.assessment import Assessment
 from ml.tabular import risk_model
 from ml.wording import render
-from predictions.check import changes_presenter, export
+from predictions.check import changes_presenter, export, facts
 from predictions.check.changes_presenter import Changes
 from predictions.check.presenter import CheckPresenter
 from predictions.check.result import CheckInputs, PublishedCheck
 from predictions.models import Queue, Record
 from predictions.records.exported import Exported
-from predictions.records.kinds import ComputedKind, Outcome
+from predictions.records.kinds import ComputedKind, Outcome, Statement
 
 
 class Check(ComputedKind[CheckInputs, Assessment]):
@@ -57,6 +57,12 @@ class Check(ComputedKind[CheckInputs, Assessment]):
 
     def summary(self, record: Record) -> str:
         return self.present(record).summary
+
+    def facts(self, record: Record) -> list[Statement]:
+        return [
+            *facts.of_answers(record, self.inputs_of(record)),
+            *facts.of_scores(record, self.result_of(record)),
+        ]
 
     def band_label(self, record: Record) -> str:
         return self.present(record).band_label

@@ -1,13 +1,15 @@
+from collections.abc import Iterator
 from typing import Any
 
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy
 
+from ml.plan.facts import BLOOD_PRESSURE, BloodPressure, Standing
 from ml.tabular.workup import model as coronary
 from ml.tabular.workup.assessment import CoronaryAssessment, assess
 from predictions.models import Queue, Record, State
 from predictions.records.exported import Exported, Report
-from predictions.records.kinds import ComputedKind, Condition, Outcome
+from predictions.records.kinds import ComputedKind, Condition, Outcome, Statement
 from predictions.workup.presenter import WorkupPresenter, value_rows
 from predictions.workup.result import PublishedWorkup, WorkupInputs
 
@@ -42,6 +44,14 @@ class Workup(ComputedKind[WorkupInputs, CoronaryAssessment]):
 
     def summary(self, record: Record) -> str:
         return self.present(record).summary
+
+    def facts(self, record: Record) -> Iterator[Statement]:
+        inputs = self.inputs_of(record)
+        if "trestbps" in inputs.answers:
+            yield Statement(BLOOD_PRESSURE, BloodPressure(inputs.quantity("trestbps"), None))
+        if record.state == State.DONE:
+            probability = self.result_of(record).probability
+            yield Statement("coronary_probability", probability, Standing.FOUND, method=record.model_checksum)
 
     def evidence(self, record: Record) -> dict[Condition, str]:
         return {Condition.CORONARY: self.summary(record)}
