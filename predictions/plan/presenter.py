@@ -1,0 +1,158 @@
+"""A plan in words. What the patient's and the clinician's views of it share."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from uuid import UUID
+
+from django.utils.translation import gettext as _
+
+from ml import wording
+from ml.plan.types import ConditionSummary, Plan, Reason, Sourced, Status, Step, Target
+from predictions.models import Fact, Record
+from predictions.plan.readings import Units
+from predictions.records import timeline
+from predictions.records.kinds import BAND_NAMES, prefetched
+
+TONES = {Status.FOUND: "high", Status.POSSIBLE: "raised"}
+
+
+@dataclass(frozen=True)
+class Link:
+    url: str
+    title: str
+
+
+@dataclass(frozen=True)
+class Cited:
+    """A sentence, and the records behind it."""
+
+    text: str
+    links: list[Link]
+    unchecked: bool
+
+
+@dataclass(frozen=True)
+class StepRow:
+    step: Step
+    action: str
+    deadline: str
+    reasons: list[Cited]
+
+
+@dataclass(frozen=True)
+class TargetRow:
+    target: Target
+    label: str
+    current: str
+    goal: str
+    distance: str
+    links: list[Link]
+
+
+@dataclass(frozen=True)
+class ConditionRow:
+    name: str
+    status: str
+    tone: str
+    evidence: list[Cited]
+
+
+def say(message: wording.Message) -> str:
+    return wording.render(message, _)
+
+
+def band_label(plan: Plan) -> str:
+    if plan.band is None:
+        return ""
+    name = str(BAND_NAMES[plan.band])
+    return _("At least %(band)s") % {"band": name.lower()} if plan.band_is_at_least else name
+
+
+class PlanPresenter(ABC):
+    def __init__(self, patient_id: UUID, plan: Plan) -> None:
+        self.patient_id, self.plan = patient_id, plan
+
+    @abstractmethod
+    def reason_text(self, reason: Reason) -> wording.Message: ...
+
+    @abstractmethod
+    def action_text(self, step: Step) -> wording.Message: ...
+
+    @abstractmethod
+    def condition_name(self, condition: ConditionSummary) -> wording.Message: ...
+
+    @property
+    def band_label(self) -> str:
+        return band_label(self.plan)
+
+    @cached_property
+    def reasons(self) -> list[Cited]:
+        return self.cite_reasons(self.plan.reasons)
+
+    @cached_property
+    def notes(self) -> list[Cited]:
+        return self.cite_reasons(self.plan.notes)
+
+    @cached_property
+    def steps(self) -> list[StepRow]:
+        return [
+            StepRow(step, say(self.action_text(step)), say(step.deadline), self.cite_reasons(step.reasons))
+            for step in self.plan.steps
+        ]
+
+    @cached_property
+    def targets(self) -> list[TargetRow]:
+        return [self._target(target) for target in self.plan.targets]
+
+    @cached_property
+    def conditions(self) -> list[ConditionRow]:
+        return [
+            ConditionRow(
+                say(self.condition_name(condition)),
+                say(condition.text),
+                TONES.get(condition.status, ""),
+                self.cite_reasons(condition.evidence),
+            )
+            for condition in self.plan.conditions
+        ]
+
+    def cite_reasons(self, reasons: Iterable[Reason]) -> list[Cited]:
+        return [self.cite(say(self.reason_text(reason)), reason) for reason in reasons]
+
+    def cite(self, text: str, part: Sourced) -> Cited:
+        return Cited(text, self.links(part), part.unchecked)
+
+    def links(self, part: Sourced) -> list[Link]:
+        """A record may have been deleted since the plan was read."""
+        return [self._links[each] for each in part.record_ids if each in self._links]
+
+    @cached_property
+    def units(self) -> Units:
+        facts = Fact.objects.filter(record__in=self._record_ids).exclude(unit="")
+        return Units.latest_of(facts.order_by("at", "entered_at").values_list("name", "unit"))
+
+    @property
+    def _record_ids(self) -> set[str]:
+        return {fact.record_id for fact in self.plan.facts.values()}
+
+    @cached_property
+    def _links(self) -> dict[str, Link]:
+        records = prefetched(Record.objects.filter(patient=self.patient_id, pk__in=self._record_ids))
+        return {str(each.pk): Link(each.get_absolute_url(), timeline.title_of(each)) for each in records}
+
+    def _target(self, target: Target) -> TargetRow:
+        name, distance = target.key, target.distance
+        goal = self.units.written(name, target.goal)
+        is_to_reach = isinstance(distance, float) and distance < 0
+        if goal:
+            goal = (_("at least %(goal)s") if is_to_reach else _("under %(goal)s")) % {"goal": goal}
+        return TargetRow(
+            target,
+            say(target.label),
+            self.units.written(name, target.current),
+            goal,
+            self.units.difference(name, distance) if target.is_met is False and distance else "",
+            self.links(target),
+        )

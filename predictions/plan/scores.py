@@ -1,0 +1,31 @@
+"""The names of the risk scores, and how a risk is written."""
+
+import math
+
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from ml.plan.score_band import PREVENT_ASCVD_CUTS, PREVENT_TOTAL_CVD_CUT, SCORE2_CUTS
+
+BAND_EDGES = {*PREVENT_ASCVD_CUTS.values(), *SCORE2_CUTS.values(), PREVENT_TOTAL_CVD_CUT}
+
+CLINICAL_NAMES = {
+    "score2_10y": _("SCORE2 family: cardiovascular death, MI or stroke, 10 years"),
+    "prevent_ascvd_10y": _("PREVENT: ASCVD, 10 years"),
+    "prevent_cvd_10y": _("PREVENT: total CVD, 10 years"),
+    "prevent_heart_failure_10y": _("PREVENT: heart failure, 10 years"),
+    "prevent_ascvd_30y": _("PREVENT: ASCVD, 30 years"),
+    "smart2_10y": _("SMART2: recurrent ASCVD, 10 years"),
+    "mesa_chd_10y": _("MESA with calcium: coronary events, 10 years"),
+    "pce_10y": _("Pooled Cohort Equations: ASCVD, 10 years"),
+    "framingham_10y": _("Framingham: any CVD, 10 years"),
+    "heart_death_10y": _("Our model: cardiac death, 10 years"),
+}
+
+
+def percent(risk: float) -> str:
+    if risk < 0.001:
+        return gettext("under 0.1%")
+    if any(risk < edge <= round(risk, 3) for edge in BAND_EDGES):  # 2.97% is low, and must not read as 3.0%
+        return f"{math.floor(risk * 10_000) / 100:.2f}%"
+    return f"{risk:.1%}"
