@@ -46,7 +46,9 @@ def restore(path: Path) -> archive.Manifest:
 
 
 def missing_files() -> list[str]:
-    return [name for name in file_store.held_files() if not file_store.exists(name)]
+    """Workers may be finishing restored jobs, and removing their files. Such a file's row lets go first."""
+    gone = {name for name in file_store.held_files() if not file_store.exists(name)}
+    return [name for name in file_store.held_files() if name in gone]
 
 
 def _refuse_unless_empty() -> None:
@@ -101,7 +103,8 @@ def _store_files(file: IO[bytes]) -> None:
                 with file_store.read(name) as present:
                     _refuse_unless_same(name, present, content)
                 continue
-            LooseFile.objects.create(name=name, owner=OWNER, due_at=timezone.now())
+            # Not due yet: a worker that had listed it would remove it as soon as the pin went.
+            LooseFile.objects.create(name=name, owner=OWNER, due_at=timezone.now() + LONGEST_LOAD)
             with TemporaryFile(dir=settings.FILE_UPLOAD_TEMP_DIR) as copy:  # S3 reads it more than once
                 shutil.copyfileobj(content, copy)
                 file_store.write(name, copy)
@@ -136,6 +139,14 @@ def _refuse_unless_same(name: str, present: Any, content: Any) -> None:
         raise BackupError(f"This site already has a different {name}. Move it away, and restore again.")
 
 
+def _hand_over_files() -> None:
+    """To their rows. A migration may have let some go, and those are removed."""
+    ours = LooseFile.objects.filter(owner=OWNER)
+    unheld = set(ours.values_list("name", flat=True)).difference(file_store.held_files())
+    ours.delete()
+    file_store.release(*unheld)
+
+
 def _commit(rows: IO[bytes], manifest: archive.Manifest, drafts: Path) -> None:
     with ExitStack() as undo:
         with transaction.atomic():
@@ -147,7 +158,7 @@ def _commit(rows: IO[bytes], manifest: archive.Manifest, drafts: Path) -> None:
             _refuse_unless_empty()  # somebody may have registered meanwhile
             tables.load(apps, rows, manifest)
             two_factor.take_over(manifest.secret_key)
-            LooseFile.objects.filter(owner=OWNER).delete()
+            _hand_over_files()
             if connection.vendor == "postgresql":  # or its first pages would be planned for empty tables
                 connection.cursor().execute("ANALYZE")
             for draft in [path for path in drafts.rglob("*") if path.is_file()]:

@@ -11,7 +11,7 @@ from accounts.models import User
 from benchmarks.site import Site
 from tests.backup import contents
 from tests.backup.paused import paused
-from tests.releases.stored import RELEASES
+from tests.releases.stored import RELEASES, files_under
 
 
 def test_everything_goes_there_and_back(first, backup, empty_site, tmp_path):
@@ -43,3 +43,12 @@ def test_everything_goes_there_and_back(first, backup, empty_site, tmp_path):
 def test_an_older_backup_gives_what_migrating_its_site_does(empty_site, release, tmp_path):
     call_command("restore", release.backup)
     assert contents.here() == contents.of(release.migrated(tmp_path))
+
+
+def test_an_older_backup_goes_through_a_migration_that_adds_a_table_and_reads_files(first, backup, tmp_path):
+    later = Site(tmp_path, DJANGO_SETTINGS_MODULE="tests.backup.later.settings")
+    later.manage("restore", backup)
+    files = files_under(first.data / "files")
+    digests = dict(later.sql("SELECT file, sha256 FROM later_digest"))
+    assert digests and digests.items() <= files.items()
+    assert later.stored_files() == sorted(name for name in files if not name.startswith("spreadsheets/"))

@@ -1,0 +1,1 @@
+"""An app that stands for a later release."""
