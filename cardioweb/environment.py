@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable
 from email.utils import parseaddr
 from typing import Any, TypeVar
-from urllib.parse import urlsplit
+from urllib.parse import parse_qsl, urlencode, urlsplit
 from zoneinfo import ZoneInfo
 
 import environ
@@ -72,7 +72,11 @@ def redis_address(value: str) -> str:
     address = urlsplit(value)
     _require(not value or (address.scheme in ("redis", "rediss") and address.hostname and address.port != 0))
     _require(re.fullmatch(r"/?\d*", address.path))
-    return value
+    if address.scheme != "rediss":
+        return value
+    # Without these, Celery would accept any certificate.
+    options = {"ssl_cert_reqs": "required", "ssl_check_hostname": "true"} | dict(parse_qsl(address.query))
+    return address._replace(query=urlencode(options)).geturl()
 
 
 def mail_server(value: str) -> dict[str, Any]:
