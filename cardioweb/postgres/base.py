@@ -1,29 +1,21 @@
 import select
-import time
+from typing import Any
 
 import psycopg
 from django.db.backends.postgresql import base
 
-TRUSTED_SECONDS = 1
 ANSWER_MILLISECONDS = 5000
 
 
 class DatabaseWrapper(base.DatabaseWrapper):
-    trusted_until = 0.0
+    """It overrides only methods that Django has every backend supply."""
 
-    def init_connection_state(self) -> None:
-        if self.connection.info.parameter_status("server_encoding") != "UTF8":
-            self.close()
+    def get_new_connection(self, conn_params: dict[str, Any]) -> Any:
+        connection = super().get_new_connection(conn_params)
+        if connection.info.parameter_status("server_encoding") != "UTF8":
+            connection.close()
             raise psycopg.OperationalError("the database must be created with ENCODING 'UTF8'")
-        super().init_connection_state()
-
-    def close_if_health_check_failed(self) -> None:
-        """Once a second at most. Django would ask before each request and job."""
-        if self.health_check_done or time.monotonic() < self.trusted_until:
-            self.health_check_done = True
-        else:
-            super().close_if_health_check_failed()
-            self.trusted_until = time.monotonic() + TRUSTED_SECONDS
+        return connection
 
     def is_usable(self) -> bool:
         """Django's own would wait for ever on a server that has frozen, and so in time would every thread."""

@@ -1,7 +1,6 @@
 """A connection that has died or frozen, and a database that is unfit."""
 
 import os
-import time
 
 import psutil
 import psycopg
@@ -33,7 +32,6 @@ def backend(transactional_db):
 
 def test_a_request_that_makes_no_query_does_not_vouch_for_a_dead_connection(backend, client):
     execute(os.environ["DATABASE_URL"], f"SELECT pg_terminate_backend({backend.pid})")
-    time.sleep(base.TRUSTED_SECONDS)
     for path in ("/livez", "/readyz"):
         close_old_connections()  # as each request does, outside the test client
         assert client.get(path).status_code == 200
@@ -41,7 +39,6 @@ def test_a_request_that_makes_no_query_does_not_vouch_for_a_dead_connection(back
 
 def test_a_frozen_connection_is_given_up(backend, monkeypatch):
     monkeypatch.setattr(base, "ANSWER_MILLISECONDS", 100)
-    time.sleep(base.TRUSTED_SECONDS)
     backend.suspend()
     try:
         close_old_connections()
