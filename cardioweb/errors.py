@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 
 from accounts.emails import Unsent
 from cardioweb.request_log import route_of
+from cardioweb.storage.space import is_disk_full
 from predictions.jobs.outages import is_outage
 
 logger = logging.getLogger(__name__)
@@ -24,6 +25,10 @@ def server_error(request: HttpRequest) -> HttpResponse:
     if isinstance(sys.exception(), Unsent):
         why = _(
             "The site cannot send email just now. Please try again later. If you were registering, sign in then to get your code."
+        )
+    elif is_disk_full(sys.exception()):
+        why = _(
+            "The site has no room on its disk for this just now. Please try again later, or tell whoever runs the site."
         )
     elif is_outage(sys.exception()):
         why = _("The site cannot reach its storage just now. Please try again in a moment.")

@@ -8,7 +8,6 @@ from datetime import UTC, datetime
 from accounts import redaction
 
 SEE_ONLY_IDS = ("accounts", "cardioweb", "imaging", "predictions", "celery", "kombu")
-QUOTE_REQUESTS = ("django", "gunicorn")  # in their messages' arguments
 
 
 class Plain(logging.Formatter):
@@ -43,7 +42,7 @@ def _message(record: logging.LogRecord) -> str:
     source = record.name.partition(".")[0]
     if source in SEE_ONLY_IDS:
         return record.getMessage()
-    if source in QUOTE_REQUESTS and isinstance(record.args, tuple):
+    if source == "django" and isinstance(record.args, tuple):  # its arguments quote requests
         hidden = tuple(value if isinstance(value, int | float) else "…" for value in record.args)
         return str(record.msg) % hidden if hidden else str(record.msg)
     if warning := source == "py" and re.match(r".+?:\d+: \w+", record.getMessage()):

@@ -1,52 +1,34 @@
-"""What `serve` runs: gunicorn, and a Celery worker for a queue."""
+"""What `serve` runs: a web process, and a Celery worker for a queue."""
 
-import logging
+import asyncio
 import os
+import resource
 import signal
 import socket
-from typing import Any
+from collections.abc import Callable
+from contextlib import suppress
 
 from celery.signals import worker_ready
-from django.core.handlers.wsgi import WSGIHandler
 
 from cardioweb import celery_app
 
-THREADS = 4
 # On a busy machine forms go first, or pages that poll for a result would starve the worker that makes it.
 NICENESS = {"forms": 0, "web": 5, "scans": 10}
 
 
-def web_server(listener: socket.socket, workers: int) -> None:
-    from gunicorn.app.base import BaseApplication
-    from gunicorn.glogging import Logger
-
+def load_web_process(listener: socket.socket) -> Callable[[], None]:
+    """Loads the pages here, once, for every process that is forked to run what this returns."""
+    from cardioweb.web import server
     from cardioweb.wsgi import application
 
-    os.nice(NICENESS["web"])
+    def run() -> None:
+        os.nice(NICENESS["web"])
+        with suppress(ValueError):  # each slow upload takes a socket and a spool, and 1,024 is usual
+            _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
+            resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
+        asyncio.run(server.serve(application, listener))
 
-    class OurLogs(Logger):
-        def setup(self, cfg: Any) -> None:
-            self.loglevel = logging.WARNING
-            self.error_log.propagate = True
-
-    class Server(BaseApplication):
-        def load_config(self) -> None:
-            options = {
-                "bind": f"fd://{listener.detach()}",
-                "workers": workers,
-                "threads": THREADS,
-                "graceful_timeout": 3,
-                "logger_class": OurLogs,
-                "proc_name": "cardioweb",
-                "control_socket_disable": True,
-            }
-            for name, value in options.items():
-                self.cfg.set(name, value)
-
-        def load(self) -> WSGIHandler:
-            return application
-
-    Server().run()
+    return run
 
 
 def worker(queue: str, listener: socket.socket | None) -> None:

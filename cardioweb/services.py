@@ -10,6 +10,8 @@ from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.db import connection
 
+from cardioweb.storage import space
+
 
 @dataclass(frozen=True)
 class Service:
@@ -27,7 +29,7 @@ class Service:
 
 def in_use(*, writing: bool = False) -> list[Service]:
     folder = "CARDIOWEB_DATA_DIR"
-    use_files = _write_and_delete if writing else lambda: default_storage.listdir("")
+    use_files = _write_and_delete if writing else _list_and_find_room
     return [
         Service("database", "DATABASE_URL" if connection.vendor == "postgresql" else folder, _query),
         Service("broker", "REDIS_URL" if settings.REDIS_URL else folder, lambda: cache.get("probe")),
@@ -40,6 +42,11 @@ def in_use(*, writing: bool = False) -> list[Service]:
 def _query() -> None:
     with connection.cursor() as cursor:
         cursor.execute("SELECT 1")
+
+
+def _list_and_find_room() -> None:
+    default_storage.listdir("")
+    space.require()  # even a bucket's files pass through this disk
 
 
 def _write_and_delete() -> None:

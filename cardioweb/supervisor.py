@@ -1,12 +1,14 @@
 """Keeps a set of child processes running, and stops them all together.
 
-They are forked from a process that has loaded the site, so they start at once and share its memory.
+They are forked from a process that has loaded the site, so they start at once and share its memory. That
+process must hold no connection, or its children would read each other's answers from it.
 """
 
 import logging
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 import time
 from collections.abc import Callable
@@ -21,6 +23,9 @@ logger = logging.getLogger(__name__)
 RESTART_PAUSE_SECONDS = 1
 STOP_GRACE_SECONDS = 5
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+
+# Only the supervisor keeps this pipe open for writing, so all children see at once that it has died.
+_lifeline, _supervisors_end = os.pipe()
 
 
 @dataclass
@@ -37,7 +42,7 @@ class Child:
             logger.warning(
                 "The %s stopped with status %s; starting it again.", self.name, self.process.exitcode
             )
-        connections.close_all()  # a connection cannot be shared with a child
+        connections.close_all()
         self.started_at = time.monotonic()
         self.process = multiprocessing.get_context("fork").Process(target=self._in_child)
         self.process.start()
@@ -46,8 +51,22 @@ class Child:
         setproctitle(f"cardioweb {self.name}")
         for stop_signal in STOP_SIGNALS:  # a terminal signals us all, and the supervisor passes it on
             signal.signal(stop_signal, signal.SIG_DFL if stop_signal == signal.SIGTERM else signal.SIG_IGN)
-        threading.Thread(target=_stop_with_parent, daemon=True).start()
+        os.close(_supervisors_end)
+        threading.Thread(target=_stop_with_supervisor, daemon=True).start()
         self.run()
+
+
+def run_apart(name: str, step: Callable[[], None]) -> None:
+    """In a process of its own, with which any connection that it opens ends. If it fails, we exit too."""
+    child = Child(name, step)
+    child.keep_running()
+    assert child.process
+    try:
+        child.process.join()
+    finally:
+        stop([child])
+    if child.process.exitcode:
+        sys.exit(1)
 
 
 def stop(children: list[Child]) -> None:
@@ -62,8 +81,9 @@ def stop(children: list[Child]) -> None:
         process.join()
 
 
-def _stop_with_parent() -> None:
-    """Or a supervisor that was killed would leave its port taken."""
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os.kill(os.getpid(), signal.SIGTERM)
+def _stop_with_supervisor() -> None:
+    """As `stop` would, had the supervisor not been killed."""
+    os.read(_lifeline, 1)
+    os.kill(os.getpid(), signal.SIGTERM)
+    time.sleep(STOP_GRACE_SECONDS)
+    os.kill(os.getpid(), signal.SIGKILL)

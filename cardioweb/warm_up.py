@@ -1,4 +1,4 @@
-"""Pays for imports and compilation before gunicorn forks, so that no visitor does. It opens no connection."""
+"""Pays for imports and compilation before the web processes are forked. It opens no connection."""
 
 import gc
 from typing import Any

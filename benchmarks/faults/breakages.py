@@ -60,7 +60,7 @@ def _worker_killed(site: Site, queue: str) -> Iterator[None]:
 
 @contextmanager
 def _web_killed(site: Site) -> Iterator[None]:
-    kill(site.processes("gunicorn"))
+    kill(site.processes("web server"))
     yield
 
 

@@ -1,1 +1,1 @@
-"""The two kinds of file store."""
+"""The two kinds of file store, and the disk that uploads pass through."""

@@ -1,5 +1,5 @@
 import shutil
-from contextlib import closing
+from contextlib import ExitStack, closing
 from tempfile import SpooledTemporaryFile
 from typing import Any
 
@@ -31,8 +31,11 @@ class Bucket(S3Storage):
             body = client.get_object(Bucket=self.bucket_name, Key=name)["Body"]
         except client.exceptions.NoSuchKey as error:
             raise FileNotFoundError from error
-        copy = SpooledTemporaryFile(IN_MEMORY_AT_MOST, dir=str(settings.FILE_UPLOAD_TEMP_DIR))  # noqa: SIM115
-        with closing(body):
+        with closing(body), ExitStack() as on_failure:
+            copy = on_failure.enter_context(
+                SpooledTemporaryFile(IN_MEMORY_AT_MOST, dir=str(settings.FILE_UPLOAD_TEMP_DIR))
+            )
             shutil.copyfileobj(body, copy)
-        copy.seek(0)
+            copy.seek(0)
+            on_failure.pop_all()
         return File(copy, name)

@@ -14,6 +14,15 @@ class NamelessUpload(TemporaryFileUploadHandler):
         spool = TemporaryFile(dir=settings.FILE_UPLOAD_TEMP_DIR)  # noqa: SIM115 (the request closes it)
         self.file = UploadedFile(spool, self.file_name, self.content_type, 0)  # type: ignore[assignment]
 
+    def receive_data_chunk(self, raw_data: bytes, start: int) -> None:
+        """Django closes only the files that are complete, so one that fills the disk would keep it full."""
+        try:
+            self.file.write(raw_data)
+            self.file.flush()
+        except OSError:
+            self.file.close()
+            raise
+
     def upload_interrupted(self) -> None:
         if hasattr(self, "file"):
             self.file.close()

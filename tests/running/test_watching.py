@@ -104,7 +104,7 @@ def test_a_site_without_its_files_is_alive_but_not_ready(client, db, monkeypatch
     [
         ("predictions.jobs", "Job %s failed.", ("id",)),
         ("django.security.csrf", "Forbidden (%s): %s", ("why", "/patients/?q=187/121")),
-        ("gunicorn.error", "Error handling request %s", ("/patients/?q=187/121",)),
+        ("aiohttp.server", "Error handling request from %s", ("/patients/?q=187/121",)),
         ("pydicom", "Invalid value: 187/121", ()),
         ("py.warnings", "%s", ("reader.py:7: UserWarning: Invalid value: 187/121",)),
     ],

@@ -1,8 +1,11 @@
+import errno
 import gc
 import logging
 import signal
 import socket
+import sys
 import threading
+import time
 from argparse import ArgumentParser
 from collections.abc import Iterable
 from contextlib import suppress
@@ -10,6 +13,7 @@ from functools import partial
 from typing import Any
 
 from django.conf import settings
+from django.core.files.storage import storages
 from django.core.management import BaseCommand, CommandError
 from django.db import Error, connection
 from django.utils import timezone
@@ -22,6 +26,7 @@ logger = logging.getLogger(__name__)
 LOOPBACK = ("127.0.0.1", "localhost")
 WEB = "web"
 PARTS = (WEB, *Queue.values)
+PORT_WAIT_SECONDS = 3
 
 
 class Command(BaseCommand):
@@ -47,7 +52,8 @@ class Command(BaseCommand):
         if min(options["web_workers"], *counts.values()) < 1:
             raise CommandError("Each part needs at least one worker. Use --only to leave a part out.")
         listener = _listen(host, port) if WEB in parts else None
-        _prepare(parts)
+        storages["default"]  # loaded here, so that the children share its libraries; it connects on first use
+        supervisor.run_apart("start-up", partial(_prepare, parts))
         for stop_signal in supervisor.STOP_SIGNALS:
             signal.signal(stop_signal, lambda *_: stopping.set())
 
@@ -57,19 +63,19 @@ class Command(BaseCommand):
             for _ in range(counts[queue])
         ]
         news = f"CardioWeb is ready to work on {' and '.join(sorted(parts))}"
-        if listener:
-            children.append(
-                supervisor.Child(
-                    "web server", partial(processes.web_server, listener, options["web_workers"])
-                )
-            )
-            news = (
-                f"CardioWeb is ready at {settings.SITE_URL or f'http://{host}:{listener.getsockname()[1]}'}/"
-            )
         gc.freeze()  # what is loaded lives for ever, and a collection would unshare its memory
         gc.set_threshold(20_000)  # a request makes thousands of objects, nearly all freed without it
         started = timezone.now()
         try:
+            for worker in children:  # they load their models while we load the pages
+                worker.keep_running()
+            if listener:
+                serve_pages = processes.load_web_process(listener)
+                children += [
+                    supervisor.Child("web server", serve_pages) for _ in range(options["web_workers"])
+                ]
+                address = settings.SITE_URL or f"http://{host}:{listener.getsockname()[1]}"
+                news = f"CardioWeb is ready at {address}/"
             while not stopping.is_set():
                 for child in children:
                     child.keep_running()
@@ -88,10 +94,16 @@ def _listen(host: str, port: int) -> socket.socket:
     """The supervisor holds the socket, so requests wait rather than fail while the web server restarts."""
     if host not in LOOPBACK and not settings.DEPLOYED:
         raise CommandError("Set CARDIOWEB_URL before serving beyond this machine: see docs/deploying.md.")
-    try:
-        return socket.create_server((host, port), backlog=1024)
-    except (OSError, OverflowError) as error:
-        raise CommandError(f"Cannot listen on port {port} ({error}). Choose another with --port.") from error
+    deadline = time.monotonic() + PORT_WAIT_SECONDS  # a killed supervisor's children take a moment to let go
+    while True:
+        try:
+            return socket.create_server((host, port), backlog=1024)
+        except (OSError, OverflowError) as error:
+            if getattr(error, "errno", None) != errno.EADDRINUSE or time.monotonic() > deadline:
+                raise CommandError(
+                    f"Cannot listen on port {port} ({error}). Choose another with --port."
+                ) from error
+        time.sleep(0.1)
 
 
 def _prepare(parts: set[str]) -> None:
@@ -103,9 +115,7 @@ def _prepare(parts: set[str]) -> None:
         schema.migrate()
     except Error as error:
         why = str(error).partition("\n")[0]
-        raise CommandError(
-            f"Check DATABASE_URL: the site cannot create or change its tables ({why})."
-        ) from error
+        sys.exit(f"Check DATABASE_URL: the site cannot create or change its tables ({why}).")
     for caution in checks.cautions(serves_pages=WEB in parts, is_whole=is_whole):
         logger.warning("%s", caution)
     if not settings.REDIS_URL:
@@ -114,4 +124,4 @@ def _prepare(parts: set[str]) -> None:
 
 def _refuse(reasons: Iterable[str]) -> None:
     if found := "\n".join(reasons):
-        raise CommandError(found)
+        sys.exit(found)
