@@ -19,7 +19,7 @@ class ArchiveCommand(BaseCommand):
         parser.add_argument("file", type=Path, help="The archive, such as site.tar.zst.")
 
     def run(self, file: Path) -> list[str]:
-        """Returns the files that rows name and that could not be found."""
+        """Returns a sentence for each file that is missing or damaged."""
         raise NotImplementedError
 
     def run_from_argv(self, argv: list[str]) -> None:
@@ -31,7 +31,7 @@ class ArchiveCommand(BaseCommand):
 
     def handle(self, *, file: Path, **options: Any) -> None:
         try:
-            gaps = [f"A row names this file, but it is missing: {name}" for name in self.run(file)]
+            gaps = self.run(file)
         except file_store.Unavailable as error:
             raise CommandError(f"The file store failed: {error.__cause__ or 'it did not answer'}") from error
         except Error as error:

@@ -100,7 +100,7 @@ def _store_files(file: IO[bytes]) -> None:
     with file_store.pinned():
         for name, content in archive.section(file, archive.FILES):
             if file_store.exists(name):  # as when only the database moves; it is not ours to remove
-                with file_store.read(name) as present:
+                with file_store.read_unchecked(name) as present:
                     _refuse_unless_same(name, present, content)
                 continue
             # Not due yet: a worker that had listed it would remove it as soon as the pin went.

@@ -13,12 +13,12 @@ from django.db import connection, transaction
 from django.utils import timezone
 
 from accounts.erasure import empty_journal
-from cardioweb.backup import BackupError, archive, releases, tables
+from cardioweb.backup import DAMAGED_FILE, MISSING_FILE, BackupError, archive, releases, tables
 from predictions.files import file_store
 
 
 def back_up(path: Path) -> list[str]:
-    """Returns the files that a row names and the store lacks."""
+    """Returns a sentence for each file that is missing or damaged."""
     migrations = releases.known_migrations()
     if not (applied := releases.applied_migrations()):
         raise BackupError("There is no site here to back up. Check CARDIOWEB_DATA_DIR and DATABASE_URL.")
@@ -39,9 +39,9 @@ def back_up(path: Path) -> list[str]:
             tables.dump(apps, writer)
             held.writelines(f"{name}\n" for name in file_store.held_files())
         held.seek(0)
-        missing = [name for name in map(str.rstrip, held) if not _add_file(writer, name)]
+        gaps = [gap for name in map(str.rstrip, held) if (gap := _add_file(writer, name))]
         _add_models(writer)
-    return missing
+    return gaps
 
 
 @contextmanager
@@ -59,14 +59,17 @@ def _snapshot() -> Iterator[None]:
     empty_journal()  # for any account that was deleted meanwhile
 
 
-def _add_file(writer: archive.Writer, name: str) -> bool:
+def _add_file(writer: archive.Writer, name: str) -> str:
+    """Returns what is wrong with it, if anything."""
     try:
-        content = file_store.read(name)
+        content, gap = file_store.read(name), ""
+    except file_store.Damaged:
+        content, gap = file_store.read_unchecked(name), DAMAGED_FILE.format(name)
     except FileNotFoundError:
-        return False
+        return MISSING_FILE.format(name)
     with content:
         writer.add(f"{archive.FILES}/{name}", content)
-    return True
+    return gap
 
 
 def _add_models(writer: archive.Writer) -> None:

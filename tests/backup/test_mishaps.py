@@ -151,6 +151,22 @@ def test_a_backup_says_what_it_lacks_and_saves_the_rest(full_site, settings, mon
         assert {name for name, _ in archive.section(file, archive.FILES)} == held - {lost}
 
 
+def test_a_backup_names_a_damaged_file_and_keeps_what_is_left_of_it(full_site, tmp_path):
+    study = Study.objects.first()
+    with file_store.drafting():
+        study.series = file_store.save("studies", study.pk, "series.zip", io.BytesIO(b"whole"))
+        study.save()
+    default_storage.delete(study.series)
+    default_storage.save(study.series, io.BytesIO(b"who"))
+    with pytest.raises(CommandError, match=f"checksum.*{study.series}") as raised:
+        call_command("backup", tmp_path / "site")
+    assert raised.value.returncode == 3
+    with (tmp_path / "site").open("rb") as file:
+        assert {name: each.read() for name, each in archive.section(file, archive.FILES)}[
+            study.series
+        ] == b"who"
+
+
 def test_a_backup_refuses_a_database_whose_tables_it_may_not_know(db, tmp_path):
     MigrationRecorder.Migration.objects.create(app="imaging", name="9999_x")
     with pytest.raises(CommandError, match="not this release's"):

@@ -1,5 +1,6 @@
 from pathlib import Path
 
+from cardioweb.backup import MISSING_FILE
 from cardioweb.backup.command import ArchiveCommand
 from cardioweb.backup.restoring import missing_files, restore
 
@@ -13,4 +14,4 @@ class Command(ArchiveCommand):
             f"Restored the site as it was at {manifest.taken_at}. Everyone must sign in again. "
             "A running site picks up restored models when it restarts."
         )
-        return missing_files()
+        return [MISSING_FILE.format(name) for name in missing_files()]

@@ -18,6 +18,7 @@ from django.core.management import BaseCommand, CommandError
 from django.db import Error, connection
 from django.utils import timezone
 
+from accounts.erasure import empty_journal
 from cardioweb import checks, processes, schema, supervisor
 from predictions.models import Heartbeat, Queue
 
@@ -88,6 +89,8 @@ class Command(BaseCommand):
                 stopping.wait(0.05 if news else 0.5)
         finally:
             supervisor.stop(children)
+        with suppress(Error):
+            empty_journal()
 
 
 def _listen(host: str, port: int) -> socket.socket:
