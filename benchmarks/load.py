@@ -26,7 +26,7 @@ BROWSERS_EACH = 2
 PAGE_POLL_SECONDS = 0.25  # as the result page does
 SCANS_QUEUED = 10
 UPLOADS_EACH = 30  # the hourly limit
-PENDING = "SELECT 1 FROM predictions_{} WHERE state IN ('queued', 'running') AND queue = ?"
+PENDING = "SELECT 1 FROM {} WHERE state IN ('queued', 'running') AND queue = ?"
 
 
 class Browser:
@@ -87,7 +87,9 @@ def sustain(site: Site, label: str, flows: list[Callable[[], None]], duration: f
     busy_before, started = site.processor_seconds(), time.perf_counter()
     with ThreadPoolExecutor(len(flows)) as pool:
         times = [each for taken in pool.map(keep_sending, flows) for each in taken]
-    wait_for(lambda: not site.sql(PENDING.format("secondopinions"), "forms"), "the second opinions")
+    wait_for(
+        lambda: not site.sql(PENDING.format("predictions_secondopinions"), "forms"), "the second opinions"
+    )
     rate, cost = (
         len(times) / (time.perf_counter() - started),
         (site.processor_seconds() - busy_before) / len(times),
@@ -103,7 +105,7 @@ def behind_scans(site: Site, headers: dict[str, str], study: bytes, forms: int) 
     times: list[float] = []
     senders = (client for client in iter(site.new_patient, None) for _ in range(UPLOADS_EACH))
     while len(times) < forms:
-        for _ in range(SCANS_QUEUED + 2 - len(site.sql(PENDING.format("record"), "scans"))):
+        for _ in range(SCANS_QUEUED + 2 - len(site.sql(PENDING.format("imaging_upload"), "scans"))):
             upload(next(senders), study)
         times += [seconds(Browser(site, headers, 0.01).through_the_pages)]
         time.sleep(0.05)

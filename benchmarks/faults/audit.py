@@ -13,8 +13,8 @@ from benchmarks.timing import wait_for
 
 LONG_AGO = "2000-01-01 00:00:00"
 PENDING = " UNION ALL ".join(
-    f"SELECT 1 FROM predictions_{jobs} WHERE state IN ('queued', 'running')"
-    for jobs in ("record", "secondopinions")
+    f"SELECT 1 FROM {jobs} WHERE state IN ('queued', 'running')"
+    for jobs in ("imaging_upload", "predictions_record", "predictions_secondopinions")
 )
 FILES = {"imaging_part": ["file"], "imaging_study": ["series", "masks", "viewer"]}
 
@@ -31,7 +31,7 @@ def _let_time_pass(site: Site) -> None:
     site.sql("UPDATE imaging_upload SET touched_at = ?", LONG_AGO)
     site.sql("UPDATE predictions_loosefile SET due_at = ?", LONG_AGO)
     kill([site.worker("scans")])
-    left = "SELECT 1 FROM predictions_loosefile UNION ALL SELECT 1 FROM imaging_upload"
+    left = "SELECT 1 FROM predictions_loosefile UNION ALL SELECT 1 FROM imaging_upload WHERE size > 0"
     with suppress(TimeoutError):
         wait_for(lambda: not site.sql(left) and not _scratch(site), "the tidying", 40)
 

@@ -51,7 +51,8 @@ def kill(processes: list[psutil.Process]) -> None:
 @contextmanager
 def _worker_killed(site: Site, queue: str) -> Iterator[None]:
     worker = site.worker(queue)
-    running = "SELECT 1 FROM predictions_record WHERE state = 'running' AND queue = ?"
+    jobs = {"forms": "predictions_record", "scans": "imaging_upload"}[queue]
+    running = f"SELECT 1 FROM {jobs} WHERE state = 'running' AND queue = ?"
     with suppress(TimeoutError):
         wait_for(lambda: site.sql(running, queue), "a job to interrupt", 1)
     kill([worker])

@@ -26,7 +26,7 @@ class TurnedAway(Exception):
 @dataclass
 class Ledger:
     forms: dict[tuple[float, float], bool] = field(default_factory=dict)  # by height and weight: accepted?
-    scans: list[str] = field(default_factory=list)  # the accepted ones' records
+    scans: list[str] = field(default_factory=list)  # the accepted ones' ids, which their records take
     scans_sent: int = 0
     errors: list[str] = field(default_factory=list)
     unclear: list[str] = field(default_factory=list)
@@ -59,10 +59,10 @@ class Sender:
             plan = self._request("POST", "/upload/", tries, 201, content=json.dumps([len(data)])).json()
             for url, start in zip(plan["parts"], itertools.count(0, plan["part_bytes"]), strict=False):
                 self._request("PUT", url, tries, 204, content=data[start : start + plan["part_bytes"]])
-            record = self._request("POST", plan["finish"], tries, 200).json()["record"]
+            page = self._request("POST", plan["finish"], tries, 200).json()["page"]
         except TurnedAway:
             return
-        self.ledger.scans.append(uuid.UUID(record.split("/")[2]).hex)
+        self.ledger.scans.append(uuid.UUID(page.split("/")[2]).hex)
 
     def _request(self, method: str, path: str, tries: int, wanted: int, **content: Any) -> httpx.Response:
         for attempt in range(tries):

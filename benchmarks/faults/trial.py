@@ -37,9 +37,10 @@ class Trial:
             running.enter_context(site)
             ledger = self._batter(site, breakages.for_site(site, services), say)
             found = audit.breaches(site, ledger)
-            again = site.sql("SELECT count(*) FROM predictions_record WHERE error != '' OR attempts > 1")[0][
-                0
-            ]
+            again = sum(
+                len(site.sql(f"SELECT 1 FROM {jobs} WHERE error != '' OR attempts > 1"))
+                for jobs in ("imaging_upload", "predictions_record")
+            )
             say(
                 f"Accepted {sum(ledger.forms.values())} of {len(ledger.forms)} forms and {len(ledger.scans)} of "
                 f"{ledger.scans_sent} scans. {again} jobs were taken over from a dead worker. "
