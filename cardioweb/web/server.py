@@ -58,7 +58,9 @@ async def _answer(request: web.BaseRequest, threads: RequestThreads) -> Answer:
         if not verdict.is_continue:
             return verdict
     try:
-        with SpooledTemporaryFile(body_limits.IN_MEMORY_BYTES, dir=settings.FILE_UPLOAD_TEMP_DIR) as body:
+        with SpooledTemporaryFile(
+            body_limits.IN_MEMORY_BYTES, dir=str(settings.FILE_UPLOAD_TEMP_DIR)
+        ) as body:
             if request.content_length:  # Django reads no body that lacks one
                 await _receive(request, body)
             return await threads.answer(request, body)

@@ -74,7 +74,7 @@ class RequestThreads:
     async def answer(
         self, request: BaseRequest, body: IO[bytes] | None = None, extra: dict[str, object] | None = None
     ) -> Answer:
-        environ = _environ(request) | {"wsgi.input": body or BytesIO()} | (extra or {})
+        environ: dict[str, Any] = _environ(request) | {"wsgi.input": body or BytesIO()} | (extra or {})
         is_password_form = request.method == "POST" and environ["PATH_INFO"].startswith(PASSWORD_FORMS)
         pool = self._passwords if is_password_form else self._pages
         return await asyncio.get_running_loop().run_in_executor(
