@@ -95,7 +95,7 @@ def test_a_large_body_is_refused_before_any_of_it_is_sent(site, client, opened):
         return response.status, response.headers.get("Location") or response.read().decode()
 
     bearer = {"Authorization": f"Bearer {api_token(client)}"}
-    assert answer("POST /check/", {}, MB) == (302, "/accounts/login/?next=/check/")
+    assert answer("POST /check/", {}, MB) == (302, "/accounts/login/")
     assert answer("POST /nowhere/", as_user(client), 100 * MB)[0] == 404
     status, page = answer("POST /check/", as_user(client), 100 * MB)
     assert status == 413 and "This page takes up to 10 MB" in page
