@@ -17,6 +17,7 @@ def test_a_running_site_takes_a_backup_in_and_gives_one_while_it_is_written_to(b
         patient = release.assert_usable(site)
         wait_for(lambda: not any("uploads/" in name for name in site.stored_files()), "the parts to go")
         records, files = site.sql("SELECT id FROM predictions_record"), site.stored_files()
+        users = site.sql("SELECT id FROM accounts_user")
 
         # With its snapshot open, and the records still to be read.
         with paused(site, "cardioweb.backup.tables._batches", 4, "backup", tmp_path / "busy") as command:
@@ -34,6 +35,6 @@ def test_a_running_site_takes_a_backup_in_and_gives_one_while_it_is_written_to(b
         assert command.returncode == 0
 
     call_command("restore", tmp_path / "busy")
-    assert User.objects.count() == 3
+    assert {(user.pk.hex,) for user in User.objects.all()} == set(users)
     assert {(record.pk.hex,) for record in Record.objects.all()} == set(records)
     assert sorted(contents.here()["files"]) == files
