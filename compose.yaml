@@ -76,7 +76,8 @@ services:
   files:
     <<: *service
     image: chrislusf/seaweedfs:4.18
-    command: mini -dir=/data -admin.ui=false -webdav=false
+    # A deleted scan stays until its volume is compacted. `mini` ignores the threshold, whose default is 30%.
+    command: server -dir=/data -s3 -volume.max=0 -master.volumeSizeLimitMB=128 -master.garbageThreshold=0.000000001
     environment:
       AWS_ACCESS_KEY_ID: cardioweb
       AWS_SECRET_ACCESS_KEY: ${STORAGE_PASSWORD}
