@@ -22,9 +22,8 @@ def first(django_db_blocker, tmp_path_factory):
             )
             someone = User.objects.first()
             FhirImport.objects.create(patient=someone, sender=someone, state="refused")
+            someone.closed_steps.create(topic="blood_pressure")
             SecondOpinions.objects.filter(state="queued").update(result=AWKWARD_JSON)
-            someone = User.objects.earliest("date_joined")
-            FhirImport.objects.create(patient=someone, sender=someone, state="done")
     (site.data / "models/own").mkdir(parents=True)
     (site.data / "models/own/poids é.onnx").write_bytes(bytes(range(256)))
     return site
