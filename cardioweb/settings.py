@@ -77,7 +77,7 @@ MIDDLEWARE = [
     "accounts.middleware.never_cache",
     "cardioweb.body_limits.BodyLimits",
     "accounts.submissions.once.ActOnce",
-    "django.contrib.sessions.middleware.SessionMiddleware",
+    "cardioweb.sessions.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "accounts.submissions.unsent.KeepUnsentForms",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -285,7 +285,6 @@ LOGGING = {
     "loggers": {
         "django": {"level": "WARNING"},
         "django.request": {"level": "CRITICAL"},  # cardioweb.errors logs these, without the address
-        "gunicorn.error": {"level": "WARNING"},
         **{name: {"level": "INFO" if _is_json else "WARNING"} for name in ("cardioweb", "predictions")},
     },
 }

@@ -11,12 +11,14 @@ from predictions.models import Job, Queue
 from predictions.models.job import job_models
 
 
-def erase_leftovers(instance: Job, **kwargs: Any) -> None:
+def erase_leftovers(instance: Job, origin: object, **kwargs: Any) -> None:
     """The files that rows hold go with those rows. These are what a job is writing, or a killed one left."""
     if instance.queue == Queue.SCANS:
         file_store.settle(instance.pk)
         transaction.on_commit(scratch.tidy, robust=True)
-    transaction.on_commit(empty_journal, robust=True)
+    # Once, since each try can wait a second. An account's deletion and the workers' tidying do it themselves.
+    if origin is instance:
+        transaction.on_commit(empty_journal, robust=True)
 
 
 def watch_deletions() -> None:

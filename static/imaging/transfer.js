@@ -63,7 +63,7 @@ export class Transfer {
       if (toSignIn || status === 403 || status === 404) throw new Failure("signedOut");
       if (status >= 200 && status < 300) return response;
       const passing = status === 0 || status === 408 || status >= 500;
-      if (!passing || wait === null) throw new Failure("failed", response?.message);
+      if (!passing || wait === null) throw new Failure("failed", response?.message ?? response?.detail);
       this.onRetry();
       await new Promise((resume) => setTimeout(resume, 1000 * wait));
     }
@@ -82,6 +82,7 @@ export class Transfer {
     this.#stop.signal.addEventListener("abort", abort);
     request.open(method, url);
     request.responseType = "json";
+    request.setRequestHeader("Accept", "application/json");
     request.setRequestHeader("X-CSRFToken", this.token);
     request.send(body);
     return new Promise((resolve) => {
