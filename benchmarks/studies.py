@@ -4,6 +4,6 @@ from importlib import import_module
 
 
 def cine_zip(phases: int = 25) -> bytes:
-    phantom, files = (import_module(f"tests.ml.{name}") for name in ("mri.phantom", "dicom.synthetic"))
+    phantom, files = (import_module(f"tests.ml.{name}") for name in ("mri.phantom", "readers.synthetic"))
     pixels = phantom.beating_heart(phases=phases).cine.pixels
     return bytes(files.zipped(files.stack(pixels, spacing_mm=(1.6, 1.6))))

@@ -82,7 +82,7 @@ def test_the_summary_counts_every_row_with_no_result(desk):
 @pytest.mark.parametrize(
     ("name", "encoding"),
     [
-        ("José Muñoz", "cp1252"),
+        ("Müller", "cp1252"),
         ("Łukasz Żółć", "cp1250"),
         ("Jiří Dvořák", "cp1250"),
         ("Иванов Пётр", "cp1251"),
