@@ -62,7 +62,7 @@ def time_study(study: Path, runs: int) -> tuple[np.ndarray, float]:
 
 
 def generate(folder: Path, *, slices: int, phases: int, runs: int) -> Timed:
-    phantom, files = (import_module(f"tests.ml.{name}") for name in ("mri.phantom", "dicom.synthetic"))
+    phantom, files = (import_module(f"tests.ml.{name}") for name in ("mri.phantom", "readers.synthetic"))
     pitch_mm, pixel_mm, path = 100 / slices, 1.4, folder / f"{slices}x{phases}.zip"
     heart = phantom.beating_heart(
         slices=slices,

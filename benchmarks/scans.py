@@ -128,7 +128,7 @@ def only_exam(path: Path, copies: Path | None = None) -> Exam:
 
 
 def time_reading(folder: Path) -> None:
-    phantom, files = (import_module(f"tests.ml.{name}") for name in ("mri.phantom", "dicom.synthetic"))
+    phantom, files = (import_module(f"tests.ml.{name}") for name in ("mri.phantom", "readers.synthetic"))
     path = folder / "study.zip"
 
     def read() -> dict[str, float]:
