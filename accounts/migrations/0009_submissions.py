@@ -32,7 +32,7 @@ class Migration(migrations.Migration):
             fields=[
                 ("expires_at", models.DateTimeField(db_index=True)),
                 ("id", models.UUIDField(primary_key=True, serialize=False)),
-                ("sealed_outcome", models.BinaryField(null=True)),
+                ("sealed_reply", models.BinaryField(null=True)),
                 ("has_page", models.BooleanField(default=False)),
                 (
                     "user",

@@ -21,7 +21,7 @@ class Submission(Expiring):
 
     id = models.UUIDField(primary_key=True)
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, null=True, related_name="+")
-    sealed_outcome = models.BinaryField(null=True)  # none while its view runs
+    sealed_reply = models.BinaryField(null=True)  # none while its view runs
     has_page = models.BooleanField(default=False)
 
 

@@ -16,12 +16,12 @@ from django.utils.deprecation import MiddlewareMixin
 
 from accounts.submissions import identity, sealing
 from accounts.submissions.models import Submission
-from accounts.submissions.outcome import Outcome
+from accounts.submissions.reply import Reply
 
 logger = logging.getLogger(__name__)
 
 CLAIM_LIFE = timedelta(minutes=1)  # after which its process is taken to have died
-OUTCOME_LIFE = timedelta(hours=1)
+REPLY_LIFE = timedelta(hours=1)
 WAIT_SECONDS = 15
 POLL_SECONDS = 0.05
 
@@ -30,7 +30,7 @@ class FormRequest(HttpRequest):
     """What `ActOnce` notes on a request, for when its response comes back."""
 
     claimed_fingerprint: str
-    repeated_outcome: Outcome
+    repeated_reply: Reply
 
 
 class ActOnce(MiddlewareMixin):
@@ -49,25 +49,25 @@ class ActOnce(MiddlewareMixin):
                     return None
             elif first.expires_at < timezone.now():
                 Submission.objects.filter(pk=submission_id, expires_at=first.expires_at).delete()
-            elif first.sealed_outcome:
-                outcome = Outcome(**sealing.unseal(first.sealed_outcome, fingerprint))
-                if not outcome.is_for(request):
+            elif first.sealed_reply:
+                reply = Reply(**sealing.unseal(first.sealed_reply, fingerprint))
+                if not reply.is_for(request):
                     return None
-                request.repeated_outcome = outcome
-                return outcome.replay()
+                request.repeated_reply = reply
+                return reply.replay()
             else:
                 time.sleep(POLL_SECONDS)
             first = Submission.objects.filter(pk=submission_id).first()
         return render(request, "forms/still_sending.html", status=HTTPStatus.SERVICE_UNAVAILABLE)
 
     def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
-        if outcome := getattr(request, "repeated_outcome", None):
-            outcome.set_cookies(response)  # last, over those that the old session would leave
+        if reply := getattr(request, "repeated_reply", None):
+            reply.set_cookies(response)  # last, over those that the old session would leave
         elif fingerprint := getattr(request, "claimed_fingerprint", None):
             try:
                 _settle(request, response, fingerprint)
             except Error:  # the view's own answer is still the true one
-                logger.exception("The outcome of a form could not be saved.")
+                logger.exception("The reply of a form could not be saved.")
         return response
 
 
@@ -82,7 +82,7 @@ def _claim(submission_id: UUID) -> bool:
 
 def _settle(request: HttpRequest, response: HttpResponse, fingerprint: str) -> None:
     claim = Submission.objects.filter(pk=sealing.row_id(fingerprint))
-    if not (outcome := Outcome.of(request, response)):
+    if not (reply := Reply.of(request, response)):
         claim.delete()
         return
     with transaction.atomic():
@@ -92,7 +92,7 @@ def _settle(request: HttpRequest, response: HttpResponse, fingerprint: str) -> N
             Submission.objects.filter(user=user_id, has_page=False).delete()
         claim.update(
             user=user_id,
-            sealed_outcome=sealing.seal(outcome, fingerprint),
-            has_page=bool(outcome.page),
-            expires_at=timezone.now() + OUTCOME_LIFE,
+            sealed_reply=sealing.seal(reply, fingerprint),
+            has_page=bool(reply.page),
+            expires_at=timezone.now() + REPLY_LIFE,
         )

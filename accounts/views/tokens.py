@@ -12,7 +12,7 @@ from django.views.decorators.http import require_http_methods, require_POST
 from accounts import tokens
 from accounts.access import user_of
 from accounts.models import Token
-from accounts.submissions.outcome import mark_as_done
+from accounts.submissions.reply import mark_as_done
 
 MOST_TOKENS = 20
 TokenForm = modelform_factory(Token, fields=["name"])

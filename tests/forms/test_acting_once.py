@@ -9,7 +9,7 @@ from django.test import Client
 from django.utils import timezone
 
 from accounts import tokens
-from accounts.submissions import once, outcome
+from accounts.submissions import once, reply
 from accounts.submissions.models import PageOwner, Submission
 from benchmarks.site import PASSWORD
 from predictions.jobs import upkeep
@@ -97,7 +97,7 @@ def test_a_repeat_waits_only_so_long_and_takes_over_from_a_dead_process(review, 
     client, address, form, reviews = review
     client.post(address, form)
     reviews.all().delete()
-    Submission.objects.update(sealed_outcome=None)
+    Submission.objects.update(sealed_reply=None)
     monkeypatch.setattr(once, "WAIT_SECONDS", 0.5)
     waited = client.post(address, form)
     assert (waited.status_code, reviews.count()) == (503, 0)
@@ -130,11 +130,11 @@ def test_a_tokens_secret_is_shown_again_only_at_once_and_in_that_session(patient
     (secret,) = secret_on(client.post(address, form))
     assert secret_on(client.post(address, form)) == [secret]
     assert tokens.user_with(secret) == patient
-    assert not any(secret.encode() in bytes(row.sealed_outcome) for row in Submission.objects.all())
+    assert not any(secret.encode() in bytes(row.sealed_reply) for row in Submission.objects.all())
 
     client.post("/account/", open_form(client, "/account/", name="Another action"))
     with monkeypatch.context() as later:
-        later.setattr(outcome, "PAGE_SHOWN_SECONDS", 0)
+        later.setattr(reply, "PAGE_SHOWN_SECONDS", 0)
         assert client.post(address, form).url == address
     client.post("/accounts/logout/", open_form(client, "/accounts/logout/"))
     assert not secret_on(client.post(address, form, follow=True))

@@ -22,7 +22,7 @@ def mark_as_done(page: HttpResponse, later: str) -> HttpResponse:
 
 
 @dataclass(frozen=True)
-class Outcome:
+class Reply:
     location: str
     cookies: list[str]  # they carry its messages, and any new session
     browser_states: list[list[str]]  # before and after the browser got those cookies
