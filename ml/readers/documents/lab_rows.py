@@ -1,0 +1,183 @@
+"""The result on one line of a lab report. Any doubt about which number that is gives nothing."""
+
+import re
+from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple
+
+from ml.inputs.catalogue import QUANTITIES
+from ml.inputs.fields import Invalid, may_mean_thousands
+from ml.inputs.units import Unit
+from ml.readers.dates import DATE
+from ml.readers.documents.pdf import Line
+from ml.readers.lab_names import lab_named, unit_of
+from ml.stored import Stored
+
+Span = tuple[float, float]
+
+LONGEST_NAME = 80
+_NUMBER = r"[.,]?\d+(?:[.,]\d+)*"
+TOKEN = re.compile(
+    rf"(?P<date>{DATE.pattern})"
+    rf"|(?P<range>{_NUMBER}\s*(?:[-–—−]|to)\s*{_NUMBER}"
+    rf"|(?:[<>≤≥]\s*(?:or|/)?\s*=?|up to|(?:less|greater|more) than|below|above|under|over)\s*{_NUMBER}"
+    rf"|[(\[]\s*{_NUMBER}[^()\[\]]*[)\]]|{_NUMBER}\s*or\s+(?:less|more|lower|higher|above|below)|-{_NUMBER})"
+    rf"|(?P<number>{_NUMBER})"
+    r"|(?P<word>ml/min[^\s()]*(?:\s?m\s?[2²])?|(?:%|[^\W\d_])[^\s()\[\]<>]*)",
+    re.IGNORECASE,
+)
+FLAG = re.compile(r"(h|l|hh|ll|hi|lo|high|low|a|n|normal|abnormal|final)\W*", re.IGNORECASE)
+EARLIER = re.compile(
+    r"\b(prev(ious)?|prior|earlier|last|past|former|histor\w+|baseline|trend\w*)\b", re.IGNORECASE
+)
+RESULT_HEADING = re.compile(
+    r"((your|current|test|latest|observed) )?(results?|values?)( (and|&) flags?|\s?/\s?units?)?"
+    r"|current|in range|out of range",
+    re.IGNORECASE,
+)
+RANGE_HEADING = re.compile(
+    r"(ref(erence)?\.?|normal|standard) (range|interval|value)s?|reference|range", re.IGNORECASE
+)
+DATE_HEADING = re.compile(r"date|(date )?collected|(collection|sample|test) date", re.IGNORECASE)
+
+
+class LabValue(Stored):
+    name: str  # in the catalogue
+    value: float  # in the standard unit
+    number: str  # as printed
+    unit: str  # the label of the catalogue's unit that it is printed in
+
+
+class Token(NamedTuple):
+    kind: str
+    text: str
+    span: Span
+
+
+@dataclass(frozen=True)
+class Header:
+    """Where a table's columns lie."""
+
+    results: list[Span]
+    dates: list[Span]
+    others: list[Span]
+    has_earlier_results: bool
+
+    def holds_result(self, token: Token) -> bool:
+        return is_under(token.span, self.results) and not is_under(token.span, self.others)
+
+
+def cells_of(line: Line) -> list[Token]:
+    return [Token("cell", cell[0], line.span(*cell.span())) for cell in re.finditer(r"[^\t]+", line.text)]
+
+
+def tokens_of(line: Line, start: int = 0) -> list[Token]:
+    return [
+        Token(str(each.lastgroup), each[0], line.span(*each.span()))
+        for each in TOKEN.finditer(line.text, start)
+    ]
+
+
+def is_under(span: Span, headings: list[Span]) -> bool:
+    return any(span[0] < right and left < span[1] for left, right in headings)
+
+
+def header_of(line: Line) -> Header | None:
+    """A table with a column for each date, or with two of one name, has no column that is surely this result."""
+    cells = cells_of(line)
+    results = [cell for cell in cells if RESULT_HEADING.fullmatch(cell.text)]
+    dated = sum(bool(DATE.match(cell.text)) for cell in cells)
+    has_earlier = bool(EARLIER.search(line.text))
+    if dated < 2:
+        is_titled = results or any(RANGE_HEADING.fullmatch(cell.text) for cell in cells)
+        if (
+            len(cells) < 2
+            or not is_titled
+            or any(each.kind in ("number", "range") for each in tokens_of(line))
+        ):
+            return None
+    elif name_of(line):
+        return None
+    if dated > 1 or len({cell.text for cell in results}) < len(results):
+        results, has_earlier = [], True
+    return Header(
+        results=[cell.span for cell in results],
+        dates=[cell.span for cell in cells if DATE_HEADING.fullmatch(cell.text) and not has_earlier],
+        others=[cell.span for cell in cells if cell not in results],
+        has_earlier_results=has_earlier or bool(dated),
+    )
+
+
+def name_of(line: Line) -> tuple[str, int] | None:
+    """The test that the line starts with, and where its name ends."""
+    first = line.text.partition("\t")[0][:LONGEST_NAME]
+    ends = [word.end() for word in re.finditer(r"[^\s:]+", first)]
+    return next(((name, end) for end in reversed(ends) if (name := lab_named(first[:end]))), None)
+
+
+def value_of(line: Line, header: Header | None) -> LabValue | None:
+    if not (named := name_of(line)):
+        return None
+    name, end = named
+    tokens = tokens_of(line, end)
+    place = _place_in_table(tokens, header) if header else _place_in_sentence(tokens, name)
+    if place is None or EARLIER.search(line.text):
+        return None
+    # Any other word before the number, such as "goal", "urine" or "pending", may change what it is.
+    if not all(
+        FLAG.fullmatch(each.text) or unit_of(name, each.text)
+        for each in tokens[:place]
+        if each.kind == "word"
+    ):
+        return None
+    number, unit = tokens[place].text, _unit(tokens, place, name)
+    if unit is None:
+        return None
+    read = partial(QUANTITIES[name].read, unit=unit)
+    try:
+        value = read(number)
+    except Invalid:
+        return None
+    return (
+        None
+        if may_mean_thousands(number, read)
+        else LabValue(name=name, value=value, number=number, unit=unit.label)
+    )
+
+
+def _place_in_table(tokens: list[Token], header: Header) -> int | None:
+    """The one number under the heading for results. Where a table has no earlier ones, it may lie beside it."""
+    figures = [place for place, each in enumerate(tokens) if each.kind in ("number", "range")]
+    chosen = [
+        place for place in figures if header.holds_result(tokens[place]) and _may_be_result(tokens[place])
+    ]
+    if not chosen and header.results and not header.has_earlier_results:
+        numbers = [place for place in figures if tokens[place].kind == "number"]
+        chosen = numbers if not any(is_under(tokens[place].span, header.others) for place in numbers) else []
+    return chosen[0] if len(chosen) == 1 and tokens[chosen[0]].kind == "number" else None
+
+
+def _may_be_result(figure: Token) -> bool:
+    """A limit such as >60 is a result, though not one to offer. A range in brackets only stands beside one."""
+    return not figure.text.startswith(("(", "["))
+
+
+def _place_in_sentence(tokens: list[Token], name: str) -> int | None:
+    """With no header, the line's only number, with its unit next to it and no date of its own."""
+    numbers = [place for place, each in enumerate(tokens) if each.kind == "number"]
+    if len(numbers) != 1 or any(each.kind == "date" for each in tokens):
+        return None
+    return numbers[0] if _unit_after(tokens, numbers[0], name) else None
+
+
+def _unit_after(tokens: list[Token], place: int, name: str) -> Unit | None:
+    following = next((each for each in tokens[place + 1 :] if not FLAG.fullmatch(each.text)), None)
+    return unit_of(name, following.text) if following else None
+
+
+def _unit(tokens: list[Token], place: int, name: str) -> Unit | None:
+    """The one that follows the number, or else the only one on the line."""
+    units = {
+        unit_of(name, each.text) for each in tokens if each.kind == "word" and set(each.text) & set("/%")
+    }
+    return _unit_after(tokens, place, name) or (units.pop() if len(units) == 1 else None)
