@@ -225,7 +225,7 @@ def _add_medicine(resource: Resource, drugs: dict[str, Resource], found: Collect
     if unfit := _unfit(resource):
         found.leave_out(unfit, name)
         return
-    dosage = next(iter(resource.get("dosageInstruction") or resource.get("dosage") or ()), {})
+    dosage: Resource = next(iter(resource.get("dosageInstruction") or resource.get("dosage") or ()), {})
     period = resource.get("effectivePeriod") or dosage.get("timing", {}).get("repeat", {}).get(
         "boundsPeriod", {}
     )

@@ -7,12 +7,11 @@ from functools import partial
 from pathlib import Path
 from typing import IO
 
-from ml.readers import formats
 from ml.readers.archives.zips import open_member
 from ml.readers.dates import DateOrder, DateQuestion
-from ml.readers.formats import Format
-from ml.readers.health_records import apple, ccda, cuff, fhir, limits
+from ml.readers.health_records import apple, ccda, cuff, fhir, formats, limits
 from ml.readers.health_records.collector import Collector
+from ml.readers.health_records.formats import Format
 from ml.readers.health_records.history import History
 from ml.refusal import Refusal
 

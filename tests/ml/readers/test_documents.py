@@ -8,7 +8,7 @@ from reportlab.pdfgen.canvas import Canvas
 from ml.readers.dates import DateOrder
 from ml.readers.documents import pdf, photos
 from ml.readers.documents.lab_report import read_lab_report
-from ml.readers.formats import Format, identify
+from ml.readers.health_records.formats import Format, identify
 from ml.refusal import Refusal
 
 LDL = {"ldl": ("131", "mg/dL")}

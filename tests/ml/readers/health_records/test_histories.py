@@ -7,8 +7,8 @@ import pytest
 
 from ml.inputs.catalogue import CHOICES
 from ml.readers.dates import DateOrder
-from ml.readers.formats import Format, identify
 from ml.readers.health_records import codes, limits
+from ml.readers.health_records.formats import Format, identify
 from ml.readers.health_records.history import History
 from ml.readers.health_records.reading import read_history
 from ml.refusal import Refusal
