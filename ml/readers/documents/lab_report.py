@@ -72,7 +72,8 @@ def _findings(lines: list[Line]) -> Iterator[LabValue | str]:
                 in_results and not NOT_RESULTS.match(line.text)
             )
         if is_title and (specimen := SPECIMEN.search(line.text)):
-            in_urine = bool(specimen["urine"])
+            # A urine test's own row for blood starts no new part.
+            in_urine = bool(specimen["urine"]) or (in_urine and "\t" in line.text)
         if not in_results:
             continue
         yield from _collection_dates(line, above, header if named else None)

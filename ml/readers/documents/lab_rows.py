@@ -35,8 +35,9 @@ RESULT_HEADING = re.compile(
     r"|current|in range|out of range",
     re.IGNORECASE,
 )
-RANGE_HEADING = re.compile(
-    r"(ref(erence)?\.?|normal|standard) (range|interval|value)s?|reference|range", re.IGNORECASE
+OTHER_HEADING = re.compile(
+    r"(ref(erence)?\.?|normal|standard) (range|interval|value)s?|reference|range|(prev|prior|last (result|value)).*",
+    re.IGNORECASE,
 )
 DATE_HEADING = re.compile(r"date|(date )?collected|(collection|sample|test) date", re.IGNORECASE)
 
@@ -89,7 +90,7 @@ def header_of(line: Line) -> Header | None:
     dated = sum(bool(DATE.match(cell.text)) for cell in cells)
     has_earlier = bool(EARLIER.search(line.text))
     if dated < 2:
-        is_titled = results or any(RANGE_HEADING.fullmatch(cell.text) for cell in cells)
+        is_titled = results or any(OTHER_HEADING.fullmatch(cell.text) for cell in cells)
         if (
             len(cells) < 2
             or not is_titled
