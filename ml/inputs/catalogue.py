@@ -78,7 +78,12 @@ _DECLARED: tuple[Quantity | Choice, ...] = (
         unit_must_be_named=True,
     ),
     Quantity(
-        name="bmi", label=_("Body mass index"), units=(units.KG_M2,), low=10, high=100, loinc=("39156-5",)
+        name="bmi",
+        label=_("Body mass index"),
+        units=(units.KG_M2,),
+        low=10,
+        high=100,
+        loinc=("39156-5", "41909-3"),
     ),
     Quantity(
         name="waist_cm",
@@ -188,7 +193,7 @@ _DECLARED: tuple[Quantity | Choice, ...] = (
         units=(units.CREATININE_MG, units.CREATININE_UMOL),
         low=0.1,
         high=20,
-        loinc=("2160-0", "14682-9"),
+        loinc=("2160-0", "14682-9", "38483-4", "59826-8"),
     ),
     Quantity(
         name="egfr",
@@ -197,7 +202,10 @@ _DECLARED: tuple[Quantity | Choice, ...] = (
         units=(units.FILTRATION,),
         low=1,
         high=250,
-        loinc=("98979-8", "62238-1", "33914-3"),
+        loinc=(
+            *("98979-8", "62238-1", "33914-3", "48642-3", "48643-1"),
+            *("88294-4", "88293-6", "77147-7", "69405-9", "98980-6"),
+        ),
         hint=_(
             "Leave this empty if you gave creatinine, or if your report says only “over 60” or “over 90”."
         ),
@@ -208,7 +216,7 @@ _DECLARED: tuple[Quantity | Choice, ...] = (
         units=(units.UACR_MG_G, units.UACR_MG_MMOL),
         low=0,
         high=100_000,
-        loinc=("9318-7", "14959-1"),
+        loinc=("9318-7", "14959-1", "32294-1", "14585-4"),
         unit_must_be_named=True,
         hint=_("A urine test, often written ACR or UACR."),
     ),
