@@ -1,6 +1,7 @@
 from datetime import date
 
 from imaging.mri.curve import curve
+from imaging.mri.result import Beat
 from predictions.comparison import plots
 from predictions.plan.chart import Chart, Point, Series
 from tests.svg import Drawing
@@ -32,7 +33,9 @@ def test_calibration_puts_the_prediction_across_and_the_outcome_up():
 
 
 def test_the_volume_curve_starts_from_zero_and_marks_both_ends_of_the_beat():
-    drawing = Drawing(curve({"lv_ml": [120, 160, 70], "rv_ml": [130, 175, 90], "ed_phase": 1, "es_phase": 2}))
+    drawing = Drawing(
+        curve(Beat(lv_ml=[120, 160, 70], rv_ml=[130, 175, 90], ed_phase=1, es_phase=2, times_ms=None))
+    )
     assert [volume for _, volume in drawing.line("lv")] == [120, 160, 70]
     assert [volume for _, volume in drawing.line("rv")] == [130, 175, 90]
     assert [volume for _, volume in drawing.dots()] == [160, 70]
