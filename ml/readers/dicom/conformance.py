@@ -2,7 +2,7 @@
 
 from pydicom import Dataset
 
-from ml.readers.dicom.copies import update
+from ml.readers.dicom.copies import DESCRIPTIONS, INFANT_AGE, update
 from ml.readers.notes import Note, copy_marks, notes_in_copy, sentences
 
 MAKER = "CardioWeb"
@@ -24,6 +24,7 @@ def complete(copy: Dataset, patient_id: str) -> None:
             setattr(copy, keyword, None)
     update(copy, PatientID=patient_id, SeriesNumber=1)
     copy.BodyPartExamined = "CHEST" if copy.Modality == "CT" else "HEART"
+    copy.SeriesDescription = DESCRIPTIONS[copy.Modality]  # older copies call any CT a calcium scan
     _state_what_was_done(copy)
     if copy.Modality == "MR":
         _complete_mr(copy)
@@ -31,24 +32,42 @@ def complete(copy: Dataset, patient_id: str) -> None:
         _complete_ecg(copy)
 
 
+def _stand_ins(copy: Dataset) -> list[str]:
+    """Names each value of the export that is not the source's own."""
+    is_ecg = copy.Modality == "ECG"
+    applies = {
+        "Date not known: 1 January 1900 stands in": is_ecg and not copy.StudyDate,
+        "Time not known: midnight stands in": is_ecg and not copy.StudyTime,
+        "Sequence not known: gradient echo stands in": copy.Modality == "MR"
+        and not copy.get("ScanningSequence"),
+        "One month stands for any age under a year": copy.PatientAge == INFANT_AGE,
+    }
+    return [statement for statement, is_so in applies.items() if is_so]
+
+
 def _state_what_was_done(copy: Dataset) -> None:
     """No profile of PS3.15 is claimed, nor that the identity is removed, which would cover the pixels too."""
     method = copy["DeidentificationMethod"]
     notes = notes_in_copy(method.value if method.VM > 1 else [method.value])
-    method.value = [*copy_marks(sentences(notes)), *SHORTFALLS]
+    method.value = [*copy_marks(sentences(notes)), *SHORTFALLS, *_stand_ins(copy)]
     copy.pop("PatientIdentityRemoved", None)
-    copy.LongitudinalTemporalInformationModified = "UNMODIFIED"
+    if copy.StudyDate:
+        copy.LongitudinalTemporalInformationModified = "UNMODIFIED"
     if Note.LOSSY in notes:
         copy.LossyImageCompression = "01"
 
 
 def _complete_mr(image: Dataset) -> None:
+    """The sequence and its variant may not be empty, and only the variant may have a term of our own."""
     # Spin echo, inversion recovery and echo planar are never taken for a cine, which leaves gradient echo.
-    update(image, ScanningSequence="GR", SequenceVariant="NONE", ScanOptions="CG")
+    image.ScanningSequence = image.get("ScanningSequence") or "GR"
+    image.SequenceVariant = image.get("SequenceVariant") or "UNKNOWN"
     image.ImageType = ["DERIVED", "PRIMARY", "OTHER"]
-    if image.TriggerTime is None:  # allowed only with cardiac gating
+    if image.TriggerTime is None:  # it and cardiac gating each require the other
         del image.TriggerTime
         image.ScanOptions = None
+    else:
+        image.ScanOptions = image.get("ScanOptions") or "CG"
 
 
 def _complete_ecg(recording: Dataset) -> None:
@@ -64,5 +83,7 @@ def _complete_ecg(recording: Dataset) -> None:
         DeviceSerialNumber="0",
         SoftwareVersions=MAKER,
     )
-    for channel in recording.WaveformSequence[0].ChannelDefinitionSequence:
+    strip = recording.WaveformSequence[0]
+    strip.WaveformOriginality = "DERIVED"  # it is rescaled, and some limb leads may be sums of the others
+    for channel in strip.ChannelDefinitionSequence:
         channel.ChannelSampleSkew = 0

@@ -1,7 +1,7 @@
 """Writes de-identified copies of the frames and waveforms that were used.
 
-Each copy is built from nothing, out of parsed numbers and decoded pixels. No text, UID, private element
-or compressed stream of the original can reach it.
+Each copy is built from nothing, out of parsed numbers, standard terms and decoded pixels. No free text,
+UID, private element or compressed stream of the original can reach it.
 """
 
 import io
@@ -16,15 +16,17 @@ from ml.readers.dicom.waveforms import LEAD_CODES
 from ml.readers.exams import LEADS, Ct, Ecg, Exam
 from ml.readers.notes import copy_marks
 
+DESCRIPTIONS = {"MR": "Short-axis cine", "CT": "Chest CT", "ECG": "12-lead ECG"}
 MISSING_SAMPLE = -(2**31)
+INFANT_AGE = "001M"  # for every infant, since 000Y reads as unknown
 
 
 def write_cine_copies(folder: Path, read: DicomCine) -> None:
     """One uncompressed MR image for each frame of the stack, as a single series."""
-    image = _grey_series(uid.MRImageStorage, "MR", "Short-axis cine", "M", read.cine)
+    image = _grey_series(uid.MRImageStorage, "MR", "M", read.cine)
     first_number = 1
     for beat in read.stack.beats:
-        plane = beat.plane
+        plane, technique = beat.plane, beat.first.technique
         update(
             image,
             ImagePositionPatient=[_decimal(value) for value in plane.position],
@@ -33,6 +35,9 @@ def write_cine_copies(folder: Path, read: DicomCine) -> None:
             SliceThickness=_decimal(beat.first.thickness),
             CardiacNumberOfImages=_integer(beat.first.phase_count),
             NominalInterval=_integer(beat.first.beat_ms),
+            ScanningSequence=list(technique.sequence),
+            SequenceVariant=list(technique.variant),
+            ScanOptions=list(technique.gating),
         )
         for slot, frame in zip(beat.slots, beat.frames, strict=True):
             update(image, TriggerTime=_decimal(frame.trigger_ms) if beat.step_ms else None)
@@ -43,7 +48,7 @@ def write_cine_copies(folder: Path, read: DicomCine) -> None:
 
 def write_ct_copies(folder: Path, ct: Ct) -> None:
     """One uncompressed CT image for each slice, in Hounsfield units."""
-    image = _grey_series(uid.CTImageStorage, "CT", "Calcium score", "AXIAL", ct)
+    image = _grey_series(uid.CTImageStorage, "CT", "AXIAL", ct)
     _set_scale(image, slope=1, intercept=0, inverted=False)
     update(
         image,
@@ -91,7 +96,7 @@ def write_ecg_copy(folder: Path, ecg: Ecg) -> None:
     )
     group.add_new("WaveformPaddingValue", "OW", np.array(MISSING_SAMPLE, "<i4").tobytes())
     group.add_new("WaveformData", "OW", samples.T.tobytes())
-    recording = _series(uid.General32bitECGWaveformStorage, "ECG", "12-lead ECG", ecg)
+    recording = _series(uid.General32bitECGWaveformStorage, "ECG", ecg)
     (folder / "ecg.dcm").write_bytes(encoded(update(recording, WaveformSequence=[group])))
 
 
@@ -107,7 +112,7 @@ def encoded(dataset: Dataset) -> bytes:
     return buffer.getvalue()
 
 
-def _series(sop_class: str, modality: str, description: str, exam: Exam) -> Dataset:
+def _series(sop_class: str, modality: str, exam: Exam) -> Dataset:
     subject, years = exam.subject, exam.subject.age_years
     return update(
         Dataset(),
@@ -117,7 +122,7 @@ def _series(sop_class: str, modality: str, description: str, exam: Exam) -> Data
         StudyInstanceUID=uid.generate_uid(None),
         SeriesInstanceUID=uid.generate_uid(None),
         Modality=modality,
-        SeriesDescription=description,
+        SeriesDescription=DESCRIPTIONS[modality],
         DeidentificationMethod=copy_marks(exam.warnings),
         StudyDate=exam.exam_date,
         StudyTime=exam.exam_time,
@@ -125,16 +130,15 @@ def _series(sop_class: str, modality: str, description: str, exam: Exam) -> Data
         PatientID=None,
         PatientBirthDate=None,
         PatientSex=subject.sex[0].upper() if subject.sex else None,
-        # 000Y reads as unknown, so every infant is given one month.
-        PatientAge=None if years is None else f"{years:03.0f}Y" if years else "001M",
+        PatientAge=None if years is None else f"{years:03.0f}Y" if years else INFANT_AGE,
         PatientSize=_decimal(subject.height_cm and subject.height_cm / 100),
         PatientWeight=_decimal(subject.weight_kg),
     )
 
 
-def _grey_series(sop_class: str, modality: str, description: str, image_type: str, exam: Exam) -> Dataset:
+def _grey_series(sop_class: str, modality: str, image_type: str, exam: Exam) -> Dataset:
     series = update(
-        _series(sop_class, modality, description, exam),
+        _series(sop_class, modality, exam),
         FrameOfReferenceUID=uid.generate_uid(None),
         ImageType=["DERIVED", "PRIMARY", image_type],
         SamplesPerPixel=1,

@@ -12,6 +12,7 @@ from ml.readers.archives.sources import Source
 from ml.readers.dicom.attributes import Attributes, moment, numbers
 from ml.readers.dicom.header import Header, PixelData
 from ml.readers.dicom.purpose import Purpose, is_grey, purpose, words
+from ml.readers.dicom.technique import Technique, technique
 
 UNDEFINED_LENGTH = 0xFFFFFFFF
 IMAGE_PIXEL_GROUP = 0x0028
@@ -67,6 +68,7 @@ class Frame:
     series: tuple[str, float]  # UID, number
     sop_uid: str
     sequence: str
+    technique: Technique
     derived: bool
     thickness: float | None
     echo_time: float | None
@@ -155,6 +157,7 @@ def _frame(image: Image, index: int, attributes: Attributes) -> Frame:
         series=(text("SeriesInstanceUID"), number("SeriesNumber") or 0),
         sop_uid=text("SOPInstanceUID"),
         sequence=attributes.sequence_name.lstrip("*")[:3],  # the rest varies with the heart rate
+        technique=technique(attributes),
         derived=attributes.image_type.startswith("DERIVED"),
         thickness=number("SliceThickness"),
         echo_time=number("EffectiveEchoTime", "EchoTime"),

@@ -27,6 +27,13 @@ UPLOADS = {
     "cine": lambda: stack(SMALL, SliceThickness=6, pitch_mm=17.7, StudyTime="090500"),
     "untimed cine": lambda: stack(SMALL, TriggerTime=None),
     "lossy cine": lambda: [encode(enhanced(stack(SMALL)), uid.JPEGLSNearLossless)],
+    "pulse-gated cine": lambda: stack(
+        SMALL,
+        ScanningSequence="RM",
+        SequenceVariant=["SK", "SS", "LOVELACE"],
+        ScanOptions=["PPG", "FAST_GEMS"],
+    ),
+    "unexplained cine": lambda: stack(SMALL, ScanningSequence=None),
     "CT": lambda: series(chest(slices=10)),
     "ECG": lambda: [dicom(AcquisitionDateTime="20240316143005")],
     "undated ECG": lambda: wfdb(heartbeats()),
@@ -72,7 +79,7 @@ def assert_conforms(exported):
             assert "PatientPosition" in dataset and dataset.BodyPartExamined
         if dataset.Modality == "MR":
             assert "RepetitionTime" in dataset
-            assert ("TriggerTime" in dataset) == (dataset.ScanOptions == "CG")
+            assert ("TriggerTime" in dataset) == (dataset.ScanOptions in ("CG", "PPG"))
         if dataset.Modality == "ECG":
             assert all(
                 "ChannelSampleSkew" in each for each in dataset.WaveformSequence[0].ChannelDefinitionSequence
@@ -131,3 +138,29 @@ def test_an_export_says_when_an_ecg_was_taken_and_that_pixels_were_lossy(exporte
     assert dcmread(io.BytesIO(contents["images/ecg.dcm"])).AcquisitionDateTime == "20240316143005"
     _, contents = exported("lossy cine")
     assert dcmread(io.BytesIO(contents["images/cine-00001.dcm"])).LossyImageCompression == "01"
+
+
+def first_file(exported, name):
+    _, contents = exported(name)
+    return dcmread(io.BytesIO(next(iter(contents.values()))))
+
+
+def test_a_cine_states_its_own_technique_in_standard_terms(exported):
+    image = first_file(exported, "pulse-gated cine")
+    assert (image.ScanningSequence, image.SequenceVariant, image.ScanOptions) == ("RM", ["SK", "SS"], "PPG")
+    assert first_file(exported, "cine").SequenceVariant == "UNKNOWN"
+
+
+@pytest.mark.parametrize(
+    ("name", "unknown"),
+    [("cine", []), ("unexplained cine", ["Sequence"]), ("ECG", []), ("undated ECG", ["Date", "Time"])],
+)
+def test_an_export_names_each_required_value_that_only_stands_in(exported, name, unknown):
+    dataset = first_file(exported, name)
+    assert [line.split()[0] for line in dataset.DeidentificationMethod if "stands in" in line] == unknown
+    assert ("LongitudinalTemporalInformationModified" in dataset) == ("Date" not in unknown)
+
+
+def test_an_export_claims_no_calcium_protocol_and_no_original_samples(exported):
+    assert first_file(exported, "CT").SeriesDescription == "Chest CT"
+    assert first_file(exported, "ECG").WaveformSequence[0].WaveformOriginality == "DERIVED"
