@@ -35,6 +35,16 @@ class AccountAdapter(DefaultAccountAdapter):
             stages.remove("allauth.account.stages.EmailVerificationStage")
         return stages
 
+    def authenticate(self, request: HttpRequest, **credentials: Any) -> User | None:
+        """allauth refuses an unconfirmed address that has just been sent a code, even if no other is due."""
+        user: User | None = super().authenticate(request, **credentials)
+        if user and "email" in credentials and not settings.VERIFY_EMAIL_AT_SIGN_IN:
+            self._allow_another_code(credentials["email"])
+        return user
+
+    def _allow_another_code(self, email: str) -> None:
+        ratelimit.clear(self.request, action="confirm_email", key=email.lower())
+
     def confirm_email(self, request: HttpRequest, email_address: EmailAddress) -> bool:
         """Takes the address first. allauth would stop halfway if another account had just taken it."""
         try:
@@ -54,8 +64,7 @@ class AccountAdapter(DefaultAccountAdapter):
             super().send_mail(template_prefix, email, context)
         except OSError as error:
             logger.exception("An email could not be sent. Check EMAIL_URL.")
-            # Or the next try would be refused as a repeat.
-            ratelimit.clear(self.request, action="confirm_email", key=email.lower())
+            self._allow_another_code(email)  # or the next try would be refused as a repeat
             raise Unsent from error
 
     def send_notification_mail(self, *args: Any, **kwargs: Any) -> None:

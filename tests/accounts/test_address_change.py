@@ -128,3 +128,10 @@ def test_invitations_follow_the_person_and_go_with_their_account(owner, patient,
     owner.post("/account/delete/", {"password": PASSWORD})
     everything = str([list(model.objects.values()) for model in apps.get_models() if model._meta.managed])
     assert once.email in everything and OLD not in everything and NEW not in everything
+
+
+def test_asking_for_someones_address_does_not_stop_them_signing_in(owner, make_user, settings):
+    other = make_user("other")
+    other.emailaddress_set.create(email=other.email, primary=True, verified=settings.DEPLOYED)
+    ask_to_change_address(owner, other.email)
+    assert signs_in(other.email)
