@@ -13,6 +13,7 @@ from django.contrib import messages
 from django.db import IntegrityError, transaction
 from django.http import HttpRequest
 from django.utils.crypto import salted_hmac
+from django.utils.translation import gettext_lazy
 
 from accounts.emails import Unsent
 from accounts.models import Invitation, User
@@ -24,6 +25,13 @@ UNSHOWN_MESSAGES = {"account/messages/logged_in.txt", "account/messages/email_co
 
 
 class AccountAdapter(DefaultAccountAdapter):
+    # allauth's own words blame failed attempts, also where a code has only just been sent.
+    error_messages = DefaultAccountAdapter.error_messages | {
+        "too_many_login_attempts": gettext_lazy(
+            "Too many tries in a short time. Wait a little, then try again."
+        )
+    }
+
     def clean_email(self, email: str) -> str:
         """allauth would cut off what the column cannot hold."""
         User._meta.get_field("email").run_validators(email)

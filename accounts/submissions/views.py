@@ -1,13 +1,16 @@
 from http import HTTPStatus
+from urllib.parse import urlsplit
 from uuid import UUID
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import resolve
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods
 
 from accounts.access import user_of
+from accounts.models import User
 from accounts.submissions import drafts
 
 
@@ -23,7 +26,14 @@ def unsent_form(request: HttpRequest, draft_id: UUID) -> HttpResponse:
         return redirect("home")
     context = {
         "draft": draft,
+        "patient": _patient_named_in(request, draft.address),
         "hidden_fields": [*draft.answers, (drafts.DRAFT_FIELD, draft_id)],
         "values": [value for _name, value in draft.answers if value],
     }
     return render(request, "forms/unsent.html", context)
+
+
+def _patient_named_in(request: HttpRequest, address: str) -> User | None:
+    """A clinician may have had several patients' forms open."""
+    patient_id = resolve(urlsplit(address).path).kwargs.get("patient_id")
+    return User.objects.filter(pk=patient_id, shares__clinician=user_of(request)).first()

@@ -166,3 +166,13 @@ def test_a_token_unmasks_as_django_masked_it(rf):
         page = rf.get("/")
         sent = rf.post("/", {identity.CSRF_FIELD: get_token(page)})
         assert identity.csrf_secret(sent) == page.META["CSRF_COOKIE"]
+
+
+def test_a_clinician_is_told_which_patient_a_kept_form_is_about(patient, clinician):
+    client, address = browser_of(clinician), f"/patients/{patient.pk}/work-up/"
+    form = open_form(client, address, age="58")
+    expire_sessions()
+    offer = sign_in(client, clinician, client.post(address, form).url).url
+    assert "It is about Patient." in text_of(client.get(offer))
+    patient.shares.all().delete()
+    assert "It is about" not in text_of(client.get(offer))
