@@ -1,9 +1,11 @@
 """Invented people, and short ways to score them."""
 
+from datetime import date
+
 from ml.guidelines import scores
 from ml.inputs.catalogue import PRIOR_DISEASES
 from ml.inputs.people import People
-from ml.risk import assessment
+from ml.plan.single_check import SingleCheck
 from ml.tabular import risk_model
 
 MINIMAL = {"age": 55, "sex": "male", "height_cm": 178, "weight_kg": 80, "smoking": "never", "diabetes": "no"}
@@ -23,7 +25,5 @@ def guideline(name, **changes):
 
 
 def assess(base=WITH_LABS, **changes):
-    someone = person(base, **changes)
-    return assessment.with_model(
-        assessment.from_guidelines(someone, scores.FAMILIES), risk_model.load(), someone
-    )
+    check = SingleCheck(base | changes, date(2026, 1, 5), scores.FAMILIES)
+    return check.with_model(check.before_model(), risk_model.load())

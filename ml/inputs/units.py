@@ -22,6 +22,11 @@ class Unit:
     def code(self) -> str:
         return self.ucum or self.label
 
+    @property
+    def step(self) -> float:
+        """The smallest difference that people quote, in the standard unit."""
+        return self.part.step if self.part else self.scale * 10.0**-self.decimals
+
     def to_standard(self, value: Any) -> Any:
         return value * self.scale + self.offset
 

@@ -1,28 +1,28 @@
-"""One person's whole result, for their history: one part at once, and one from a worker."""
+"""One person's scores: the guidelines' at once, and our model's from a worker."""
 
 import math
 from collections.abc import Iterable
+from typing import TypeVar
 
-import numpy as np
 from pydantic import Field
 
-from ml.band import Band
 from ml.estimate import PersonEstimate
 from ml.guidelines import scores
 from ml.inputs.people import People
-from ml.risk import banding, explain, flags, heart_age, heart_death, what_if
+from ml.risk import explain, heart_age, heart_death, what_if
 from ml.risk.what_if import WhatIf
 from ml.stored import Stored
 from ml.tabular.risk_model import OLDEST, RiskModel
 from ml.wording import gettext_noop, message
 
-HEART_ATTACK_OR_STROKE = ("score2_10y", "prevent_ascvd_10y")  # in order of preference
+HEART_ATTACK_OR_STROKE = ("score2_10y", "prevent_ascvd_10y", "smart2_10y")  # in order of preference
 SWITCHED_OFF = message(gettext_noop("This site has switched our model off."))
 
 
 class Derived(Stored):
     bmi: float
     egfr: float | None
+    ldl: float | None
 
 
 class ExplainedEstimate(PersonEstimate):
@@ -37,20 +37,14 @@ class ExplainedEstimate(PersonEstimate):
 
 
 class Assessment(Stored):
-    scores: dict[str, PersonEstimate]  # those that the site offered
+    scores: dict[str, PersonEstimate]  # those that the site offered, and are meant for this person
     headline: str | None  # the score that stands for heart attack or stroke
-    reasons: dict[str, Band]  # each rule that applies, with the band that it gives
-    flags: list[str]
     derived: Derived
     what_if: WhatIf | None  # None for a child or in pregnancy
     # None until a worker has asked the model.
     heart_death: ExplainedEstimate | PersonEstimate | None = Field(
         default=None, exclude_if=lambda own: own is None
     )
-
-    @property
-    def band(self) -> Band | None:
-        return max(self.reasons.values(), default=None)
 
     @property
     def heart_attack_or_stroke(self) -> PersonEstimate | None:
@@ -61,33 +55,32 @@ class Assessment(Stored):
         return self.heart_death if isinstance(self.heart_death, ExplainedEstimate) else None
 
 
+AnyAssessment = TypeVar("AnyAssessment", bound=Assessment)
+
+
 def from_guidelines(person: People, offered: Iterable[str]) -> Assessment:
     pair = what_if.with_ideal_twin(person)
     computed = scores.compute(pair, offered)
-    own = {name: score.for_person(0) for name, score in computed.items()}
+    meant = scores.meant_for(person)
+    own = {name: score.for_person(0) for name, score in computed.items() if meant.get(name, True)}
     headline = next((name for name in HEART_ATTACK_OR_STROKE if name in own and own[name].value), None)
     risk, ideal_risk = map(_known, computed[headline].values) if headline else (None, None)
     applies = heart_death.population_limits(person).applies[0]
     return Assessment(
         scores=own,
         headline=headline,
-        reasons=banding.for_person(banding.from_guidelines(pair, computed), 0),
-        flags=[name for name, who in flags.raised(person).items() if who[0]],
-        derived=Derived(bmi=person["bmi"][0], egfr=_known(person["egfr"][0])),
+        derived=Derived(bmi=person["bmi"][0], egfr=_known(person["egfr"][0]), ldl=_known(person["ldl"][0])),
         what_if=what_if.table(person, risk, ideal_risk) if applies else None,
     )
 
 
-def with_model(so_far: Assessment, model: RiskModel, person: People) -> Assessment:
+def with_model(so_far: AnyAssessment, model: RiskModel, person: People) -> AnyAssessment:
     estimate = heart_death.estimate(model, person)
     own = estimate.for_person(0)
     if own.value is None:
         return so_far.model_copy(update={"heart_death": own})
-    by_guidelines = {name: np.array([so_far.reasons.get(name, banding.NONE)]) for name in banding.SCORED}
-    by_model = banding.for_person(banding.with_model(by_guidelines, estimate.values, model.band_cuts), 0)
     age = person["age"][0]
     years = int(heart_age.years(model, person, estimate.values)[0]) if age <= OLDEST else None
-    late_flags = ["old_heart_age"] if years and years >= age + flags.HEART_AGE_GAP else []
     explained = ExplainedEstimate(
         value=own.value,
         remarks=own.remarks,
@@ -97,16 +90,10 @@ def with_model(so_far: Assessment, model: RiskModel, person: People) -> Assessme
         effects=explain.effects(model, person),
         sharpest=explain.sharpest_measurement(model, person),
     )
-    return so_far.model_copy(
-        update={
-            "heart_death": explained,
-            "reasons": so_far.reasons | by_model,
-            "flags": so_far.flags + late_flags,
-        }
-    )
+    return so_far.model_copy(update={"heart_death": explained})
 
 
-def with_model_switched_off(so_far: Assessment) -> Assessment:
+def with_model_switched_off(so_far: AnyAssessment) -> AnyAssessment:
     return so_far.model_copy(update={"heart_death": PersonEstimate(value=None, remarks=[SWITCHED_OFF])})
 
 

@@ -72,12 +72,12 @@ def effects(model: RiskModel, person: People) -> dict[str, float]:
             variants[name][row] = HEALTHY_LIMITS[name][person.male[0]] if name in HEALTHY_LIMITS else np.nan
     own, *others = model.predict(variants)
     ratios = {topic: float(own / other) for topic, other in zip(answered, others, strict=True)}
-    if ratios.get("weight", 1) < 1 and not _healthy_weight(person):
+    if ratios.get("weight", 1) < 1 and not has_healthy_weight(person):
         del ratios["weight"]  # a slim waist must not be credited to a heavy or a starved body
     return ratios
 
 
-def _healthy_weight(person: People) -> bool:
+def has_healthy_weight(person: People) -> bool:
     waist_limit = HEALTHY_LIMITS["waist_cm"][person.male[0]]
     return bool(18.5 <= person["bmi"][0] < 25 and not person["waist_cm"][0] > waist_limit)
 

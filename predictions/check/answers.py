@@ -9,6 +9,8 @@ from ml.inputs.fields import Choice, Quantity
 from ml.inputs.units import Unit
 from ml.stored import Stored
 
+FINEST_DECIMALS = 2
+
 
 class EnteredQuantity(NamedTuple):
     """A quantity as the person gave it, so that it can be shown and offered again in their own unit."""
@@ -16,6 +18,14 @@ class EnteredQuantity(NamedTuple):
     text: str = ""
     unit: str = ""
     part: str = ""
+
+
+def as_typed_in(unit: Unit, value: float) -> EnteredQuantity:
+    """A value in the standard unit, as someone would write it in this one."""
+    if unit.part:
+        whole, part = divmod(round(unit.part.from_standard(value), 1), round(unit.scale / unit.part.scale))
+        return EnteredQuantity(f"{whole:g}", unit.label, f"{part:g}")
+    return EnteredQuantity(f"{round(unit.from_standard(value), FINEST_DECIMALS):g}", unit.label)
 
 
 class FormAnswers(Stored):
@@ -45,6 +55,18 @@ class FormAnswers(Stored):
         """The one that the person chose."""
         entered = self.typed.get(declared.name, EnteredQuantity())
         return declared.unit_named(entered.unit) or declared.units[0]
+
+    def agrees_with(self, other: "FormAnswers", name: str) -> bool:
+        """The same answer, as nearly as each unit is quoted: 176 lb agrees with 80 kg."""
+        declared = self.catalogue[name]
+        if isinstance(declared, Choice) or name not in self.answers or name not in other.answers:
+            return self.answers.get(name) == other.answers.get(name)
+        own_unit, other_unit = self.unit_of(declared), other.unit_of(declared)
+        if own_unit == other_unit and not own_unit.part:
+            step = own_unit.scale / 10**FINEST_DECIMALS
+        else:
+            step = max(own_unit.step, other_unit.step)
+        return abs(self.quantity(name) - other.quantity(name)) <= step / 2 + 1e-9
 
 
 def _is_answer_to(declared: Quantity | Choice | None, answer: float | str) -> bool:

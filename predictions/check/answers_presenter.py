@@ -5,10 +5,11 @@ from datetime import date
 
 from django.utils.translation import gettext as _
 
+from ml.inputs.catalogue import QUANTITIES
 from ml.inputs.fields import Choice
 from ml.risk.assessment import Derived
 from predictions.check import layout, numbers
-from predictions.check.answers import FormAnswers
+from predictions.check.answers import FormAnswers, as_typed_in
 from predictions.check.questions_presenter import country_name
 from predictions.check.result import CheckInputs
 
@@ -27,11 +28,10 @@ def answer_in_words(name: str, inputs: FormAnswers) -> str:
     if isinstance(declared, Choice):
         chosen = str(inputs.answers[name])
         return country_name(chosen) if name == "country" else _(declared.options[chosen])
-    value, unit = inputs.quantity(name), inputs.unit_of(declared)
-    if unit.part:
-        whole, part = divmod(round(unit.part.from_standard(value), 1), round(unit.scale / unit.part.scale))
-        return f"{whole:g} {_(unit.label)} {part:g} {_(unit.part.label)}"
-    return f"{round(unit.from_standard(value), 2):g} {_(unit.label)}"
+    unit = inputs.unit_of(declared)
+    typed = as_typed_in(unit, inputs.quantity(name))
+    words = f"{typed.text} {_(unit.label)}"
+    return f"{words} {typed.part} {_(unit.part.label)}" if unit.part else words
 
 
 def row(name: str, inputs: FormAnswers, since: date | None = None) -> AnswerRow:
@@ -49,4 +49,8 @@ def rows(inputs: CheckInputs, derived: Derived, day: date) -> list[AnswerRow]:
     if derived.egfr and "egfr" not in inputs.answers:
         egfr = f"{numbers.whole_egfr(derived.egfr)} mL/min/1.73 m²"
         shown.append(AnswerRow(_("eGFR (CKD-EPI 2021)"), egfr, since.get("creatinine")))
+    if derived.ldl and "ldl" not in inputs.answers:
+        unit = inputs.unit_of(QUANTITIES["total_cholesterol"])
+        ldl = f"{unit.from_standard(derived.ldl):.{unit.decimals}f} {unit.label}"
+        shown.append(AnswerRow(_("LDL cholesterol (Sampson)"), ldl, since.get("total_cholesterol")))
     return shown

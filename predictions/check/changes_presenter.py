@@ -36,7 +36,7 @@ def between(before: CheckPresenter, now: CheckPresenter) -> Changes:
             _(INPUTS[name].label), answer_in_words(name, before.inputs), answer_in_words(name, now.inputs)
         )
         for name in layout.ASKED
-        if before.inputs.answers.get(name) != now.inputs.answers.get(name)
+        if not now.inputs.agrees_with(before.inputs, name)
     ]
     cautions = []
     if _differ(before.record.model_checksum, now.record.model_checksum):

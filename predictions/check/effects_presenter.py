@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 from django.utils.translation import gettext as _
 
-from ml.risk.explain import TOPICS
+from ml.risk.explain import TOPICS, has_healthy_weight
 from predictions.check import labels
 from predictions.check.result import CheckInputs
 
 SMALLEST_SHOWN = 0.03
-LIGHT_BELOW_BMI = 22
+LIGHT_BELOW_BMI = 18.5
 LOW_SYSTOLIC = 90
 HALF_WIDTH = 50  # of the bar's SVG, whose middle is "no effect"
 
@@ -64,6 +64,8 @@ def effects(ratios: dict[str, float], inputs: CheckInputs, bmi: float) -> Effect
 
 def _fair(topic: str, ratio: float, inputs: CheckInputs) -> bool:
     """A "yes" can be milder than what the model expected of this person, but it is never a protection."""
+    if ratio > 1 and topic == "weight":
+        return not has_healthy_weight(inputs.person)  # the model favours the top of the healthy range
     if ratio > 1:
         # Without that history, the medicine alone would stand as the cause.
         return topic != "blood_pressure_history" or inputs.said_yes("told_high_bp")

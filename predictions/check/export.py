@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from datetime import date
 from typing import TYPE_CHECKING, NamedTuple
 
-from ml.inputs.catalogue import CHOICES, LABS, QUANTITIES
+from ml.inputs import reports, units
+from ml.inputs.catalogue import CHOICES, INPUTS, LABS, QUANTITIES
 from predictions.check import labels
 from predictions.check.codes import BLOOD_PRESSURE_PANEL, PRESSURES, SMOKING
 from predictions.check.presenter import CheckPresenter
@@ -37,6 +38,14 @@ SCORES = {
     for years in (10, 30)
 } | {name: Method(label, counts) for name, (label, counts) in labels.OTHER_SCORES.items()}
 
+HISTORY = (*(each.name for each in (*reports.HEART_HISTORY, *reports.RISK_ENHANCERS)), "atrial_fibrillation")
+CATEGORIES = (
+    dict.fromkeys(LABS, Category.LABORATORY)
+    | {each.name: Category.IMAGING for each in reports.HEART_TESTS}
+    | dict.fromkeys(HISTORY, Category.SURVEY)
+)
+LPA_BY_MASS = Concept(INPUTS["lpa"].label, "10835-7")
+
 
 def risk_assessment(check: CheckPresenter) -> RiskAssessment:
     return RiskAssessment(
@@ -44,12 +53,12 @@ def risk_assessment(check: CheckPresenter) -> RiskAssessment:
         basis=list(_observations(check.inputs, check.day)),
         predictions=list(_predictions(check)),
         next_step=check.next_step.in_full if check.next_step else "",
-        notes=[*check.why, *check.also, check.record.message],
+        notes=[*check.why, check.calcium_percentile, *check.also, check.record.message],
     )
 
 
 def _observations(inputs: CheckInputs, checked_on: date) -> Iterator[Observation]:
-    dated = {"height_cm": checked_on} | inputs.dated
+    dated = {name: checked_on for name in ("height_cm", *HISTORY) if name in inputs.answers} | inputs.dated
     for day in sorted({dated[name] for name in PRESSURES if name in dated}):
         components = tuple(
             Component(_concept(name), _amount(name, inputs) if dated.get(name) == day else None)
@@ -59,8 +68,7 @@ def _observations(inputs: CheckInputs, checked_on: date) -> Iterator[Observation
         yield Observation(Category.VITAL_SIGNS, day, panel, components=components)
     for name, day in dated.items():
         if name not in PRESSURES:
-            category = Category.LABORATORY if name in LABS else Category.VITAL_SIGNS
-            yield Observation(category, day, _concept(name), _amount(name, inputs))
+            yield Observation(CATEGORIES.get(name, Category.VITAL_SIGNS), day, *_coded(name, inputs))
     yield Observation(
         Category.SOCIAL_HISTORY,
         checked_on,
@@ -69,8 +77,16 @@ def _observations(inputs: CheckInputs, checked_on: date) -> Iterator[Observation
     )
 
 
+def _coded(name: str, inputs: CheckInputs) -> tuple[Concept, Amount | Concept]:
+    if name in CHOICES:
+        return _concept(name), Concept(CHOICES[name].options[str(inputs.answers[name])])
+    if name == "lpa" and inputs.unit_of(QUANTITIES[name]) == units.LPA_MG:  # no factor converts it truly
+        return LPA_BY_MASS, Amount(units.LPA_MG.from_standard(inputs.quantity(name)), units.LPA_MG.code)
+    return _concept(name), _amount(name, inputs)
+
+
 def _concept(name: str) -> Concept:
-    return Concept(QUANTITIES[name].label, QUANTITIES[name].loinc[0])
+    return Concept(INPUTS[name].label, *INPUTS[name].loinc[:1])
 
 
 def _amount(name: str, inputs: CheckInputs) -> Amount:

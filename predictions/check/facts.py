@@ -6,42 +6,49 @@ from datetime import datetime, time
 from django.utils import timezone
 
 from ml.inputs.catalogue import QUANTITIES
-from ml.plan.facts import BLOOD_PRESSURE, BloodPressure, fact_values
-from ml.risk.assessment import Assessment
-from predictions.check.layout import ONLY_AFTER
+from ml.plan.facts import Value, fact_values
+from ml.plan.single_check import CheckResult
+from predictions.check.layout import ONLY_AFTER, WORKED_OUT_FROM
 from predictions.check.result import CheckInputs
 from predictions.models import Record
 from predictions.records.kinds import Statement
 
 
 def of_answers(record: Record, inputs: CheckInputs) -> Iterator[Statement]:
-    """A carried reading is stated again, so that it outlasts the record in which it was first entered."""
     for name, value in fact_values(inputs.answers).items():
-        parts = BloodPressure._fields if name == BLOOD_PRESSURE else (name,)
-        parts = tuple(part for part in parts if part in inputs.answers)
-        unit = inputs.unit_of(QUANTITIES[parts[0]]).label if parts[0] in QUANTITIES else ""
-        day = max((inputs.dated[part] for part in parts if part in inputs.dated), default=None)
-        is_repeated = all(part in inputs.carried for part in parts)
-        if day and (is_repeated or day != timezone.localdate(record.occurred_at)):
-            at = timezone.make_aware(datetime.combine(day, time()))
-            entered_at = at if is_repeated else None
-            yield Statement(name, value, at=at, entered_at=entered_at, unit=unit, is_repeated=is_repeated)
-        else:
-            yield Statement(name, value, unit=unit)
+        yield _statement(name, value, record, inputs)
     for name, (asked_first, answer) in ONLY_AFTER.items():
         if inputs.answers.get(asked_first) != answer:
             yield Statement(name, None)
+    checked_on = timezone.localdate(record.occurred_at)
+    new = {name for name, day in inputs.dated.items() if day == checked_on and name not in inputs.carried}
+    for name, sources in WORKED_OUT_FROM.items():
+        # The check works it out, so the plan must too, even if one was given earlier that day.
+        if name not in inputs.answers and new.issuperset(sources):
+            yield Statement(name, None)
 
 
-def of_scores(record: Record, assessment: Assessment) -> Iterator[Statement]:
+def _statement(name: str, value: Value, record: Record, inputs: CheckInputs) -> Statement:
+    """A carried reading is stated again, so that it outlasts the record in which it was first entered."""
+    parts = inputs.parts_of(name)
+    unit = inputs.unit_of(QUANTITIES[parts[0]]).label if parts[0] in QUANTITIES else ""
+    if all(part in inputs.carried for part in parts):
+        at, entered_at = max(inputs.carried[part] for part in parts)
+        return Statement(name, value, at=at, entered_at=entered_at, unit=unit, is_repeated=True)
+    day = inputs.measured_on.get(name)
+    if day and day != timezone.localdate(record.occurred_at):
+        return Statement(name, value, at=timezone.make_aware(datetime.combine(day, time())), unit=unit)
+    return Statement(name, value, unit=unit)
+
+
+def of_scores(record: Record, result: CheckResult) -> Iterator[Statement]:
     """They are arithmetic on what was reported, with nothing for a clinician to check.
 
     One that is withheld is stated as None, or an earlier check's would go on standing.
     """
-    headline, model = assessment.heart_attack_or_stroke, assessment.explained
-    band = assessment.reasons.get("no_guideline")
+    headline, model, band = result.heart_attack_or_stroke, result.explained, result.model_band
     yield Statement(
-        "heart_attack_or_stroke_10y", headline.value if headline else None, method=assessment.headline or ""
+        "heart_attack_or_stroke_10y", headline.value if headline else None, method=result.headline or ""
     )
     yield Statement("model_band", None if band is None else band.slug, method=record.model_checksum)
     yield Statement("heart_death_10y", model.value if model else None, method=record.model_checksum)

@@ -8,12 +8,14 @@ from django.utils.translation import gettext
 from ml import wording
 from ml.inputs.catalogue import INPUTS, QUANTITIES
 from ml.inputs.people import People
-from ml.risk.banding import has_severe_blood_pressure
-from predictions.check import layout, reading_dates
+from ml.plan.rules.pregnancy import needs_hospital_now
+from ml.plan.rules.vital_signs import has_severe_blood_pressure
+from predictions.check import labels, layout, reading_dates
+from predictions.check.answers import EnteredQuantity
 from predictions.check.fields import field_for
 from predictions.check.kind import CHECK
 from predictions.check.questions_presenter import CarriedReading, Question, QuestionSection, question
-from predictions.check.result import CheckInputs, DatedAnswers, ImportedDraft
+from predictions.check.result import CheckInputs, DatedAnswers, Draft
 from predictions.models import Record
 
 ANSWER_FIELDS = {name: field_for(INPUTS[name]) for name in layout.ASKED}
@@ -23,19 +25,17 @@ class HealthForm(forms.Form):
     emergency = forms.CharField(required=False)
     token = forms.UUIDField(required=False, initial=uuid.uuid4)  # tells a double click from a new check
 
-    def __init__(
-        self, *args: Any, earlier: Record | ImportedDraft | None, correcting: bool = False, **kwargs: Any
-    ) -> None:
-        """`earlier` is the check, or the imported file, whose answers the form started from."""
+    def __init__(self, *args: Any, earlier: Record | Draft | None, **kwargs: Any) -> None:
+        """`earlier` is what the form was filled in with: a draft, or the check that is being corrected."""
         super().__init__(*args, **kwargs)
         self.fields.update(ANSWER_FIELDS)
-        self.earlier_check = earlier if isinstance(earlier, Record) else None
-        self.draft = earlier if isinstance(earlier, ImportedDraft) else None
+        self.corrected_check = earlier if isinstance(earlier, Record) else None
+        self.draft = earlier if isinstance(earlier, Draft) else None
         self.started_from: DatedAnswers | None = (
             CHECK.inputs_of(earlier) if isinstance(earlier, Record) else earlier
         )
-        self.correcting = correcting
-        self.severe_blood_pressure = False
+        self.severe_blood_pressure = self.needs_hospital_now = False
+        self._old_readings: dict[str, date] = {}
 
     def clean(self) -> None:
         for name, (asked_first, answer) in layout.ONLY_AFTER.items():
@@ -43,14 +43,25 @@ class HealthForm(forms.Form):
             if self.cleaned_data.get(asked_first) != answer:
                 self.cleaned_data.pop(name, None)
                 self.errors.pop(name, None)
-        kept = self._left_alone()
-        if "egfr" in kept and "creatinine" in self.answers and "creatinine" not in kept:
-            del self.cleaned_data["egfr"]  # or the old figure would win over the new test
-        self.person = People.from_answers(self.answers)
-        self.severe_blood_pressure = bool(has_severe_blood_pressure(self.person)[0])
-        for name, who, problem in self.person.contradictions():
+        if self.started_from:
+            self._find_old_readings(self.started_from)
+        person = People.from_answers(self.answers)
+        self.severe_blood_pressure = bool(has_severe_blood_pressure(person)[0])
+        self.needs_hospital_now = bool(needs_hospital_now(person)[0])
+        for name, who, problem in person.contradictions():
             if who[0]:
                 self.add_error(name, wording.render(problem, gettext))
+
+    def _find_old_readings(self, earlier: DatedAnswers) -> None:
+        sent = Draft(answers=self.answers, typed=self._typed(), dated={}, carried={}, born_by=earlier.born_by)
+        self._old_readings = {
+            name: earlier.dated[name] for name in reading_dates.left_alone(sent, earlier, self.data)
+        }
+        for name in reading_dates.outdated(sent.answers, self._old_readings):
+            del self._old_readings[name]
+            # A correction is no new test. Otherwise the old figure gives way, as the form says beside it.
+            if not self.corrected_check:
+                del self.cleaned_data[name]
 
     @property
     def answers(self) -> dict[str, float | str]:
@@ -58,47 +69,42 @@ class HealthForm(forms.Form):
             name: self.cleaned_data[name] for name in layout.ASKED if self.cleaned_data.get(name) is not None
         }
 
-    @property
-    def is_pregnant(self) -> bool:
-        return self.cleaned_data.get("pregnant") == "yes"
-
     def inputs(self, day: date) -> CheckInputs:
-        answers, earlier, kept = self.answers, self.started_from, self._left_alone()
-        dated = {name: day for reading in layout.READINGS for name in reading if name in answers}
-        if earlier:
-            dated |= {name: earlier.dated[name] for name in kept}
-            if self.correcting or self.draft:  # what they brought in is this check's own
-                kept = [name for name in kept if name in earlier.carried]
+        answers, earlier = self.answers, self.started_from
+        origins = earlier.carried if earlier else {}
         return CheckInputs(
             answers=answers,
-            typed={name: self[name].value() for name in answers if name in QUANTITIES},
-            is_correction=self.correcting,
-            dated=dated,
-            carried=kept,
+            typed=self._typed(),
+            is_correction=self.corrected_check is not None,
+            dated={name: self._old_readings.get(name, day) for name in layout.DATED if name in answers},
+            carried={name: origins[name] for name in self._old_readings if name in origins},
             born_by=reading_dates.born_by(self.cleaned_data["age"], day, earlier),
         )
 
-    def _left_alone(self) -> list[str]:
-        return (
-            reading_dates.left_alone(self.answers, self.started_from, self.data) if self.started_from else []
-        )
+    def _typed(self) -> dict[str, EnteredQuantity]:
+        return {name: self[name].value() for name in self.answers if name in QUANTITIES}
 
     def sections(self) -> list[QuestionSection]:
         return [
-            QuestionSection(
-                str(section.title), [self._question(name) for name in section.names], str(section.intro)
-            )
+            self._section(section, [self._section(fold, []) for fold in section.folds])
             for section in layout.SECTIONS
         ]
+
+    def _section(self, declared: layout.Section, folds: list[QuestionSection]) -> QuestionSection:
+        questions = [self._question(name) for name in declared.names]
+        return QuestionSection(str(declared.title), questions, str(declared.intro), folds)
 
     def _question(self, name: str) -> Question:
         shown = question(self, name)
         shown.conditional = name in layout.ONLY_AFTER
-        dated = self.started_from.dated if self.started_from and not self.correcting else {}
+        dated = self.draft.dated if self.draft else {}
         for reading in layout.READINGS:
             if (carried := [each for each in reading if each in dated]) and name == carried[-1]:
                 again = reading_dates.again_box(reading)
                 shown.carried = CarriedReading(
-                    min(dated[each] for each in carried), again, again in self.data
+                    min(dated[each] for each in carried),
+                    again,
+                    again in self.data,
+                    str(labels.GIVES_WAY.get(name, "")),
                 )
         return shown

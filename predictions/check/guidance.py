@@ -1,19 +1,18 @@
 """A stored check's band, the reasons for it, and what to do."""
 
+from collections.abc import Iterable
 from functools import cached_property
 from typing import NamedTuple
 
 from django.utils.translation import gettext as _
 
 from ml.band import Band
-from ml.risk import banding
-from ml.risk.assessment import Assessment
-from predictions.check import advice, numbers
+from ml.plan.rules.vital_signs import has_severe_blood_pressure
+from ml.plan.single_check import AdvisedStep, CheckResult
+from ml.wording import Message, render
 from predictions.check.result import CheckInputs
 from predictions.models import Record
 from predictions.records.kinds import BAND_NAMES
-
-OLD_AGE = 75
 
 
 class BandOnScale(NamedTuple):
@@ -22,31 +21,46 @@ class BandOnScale(NamedTuple):
     current: bool
 
 
+class StepInWords(NamedTuple):
+    action: str
+    deadline: str
+    detail: str
+    is_emergency: bool
+
+    @property
+    def heading(self) -> str:
+        return ". ".join(filter(None, [self.action, self.deadline]))
+
+    @property
+    def in_full(self) -> str:
+        return f"{self.heading}. {self.detail}"
+
+
 class Guidance:
-    def __init__(self, record: Record, inputs: CheckInputs, assessment: Assessment) -> None:
+    def __init__(self, record: Record, inputs: CheckInputs, assessment: CheckResult) -> None:
         self.record, self.inputs, self.assessment = record, inputs, assessment
-        self.reasons = assessment.reasons
-        self.scored_by = next((rule for rule in banding.SCORED if rule in self.reasons), None)
+        self.advice = assessment.advice
 
     @property
     def applies(self) -> bool:
         """False for a child or in pregnancy, where no number is given at all."""
         return self.assessment.what_if is not None
 
-    @cached_property
+    @property
+    def _awaits_score(self) -> bool:
+        """No guideline score applies, and our model has yet to stand in."""
+        return self.record.is_pending and (self.advice.band is None or self.advice.band_is_at_least)
+
+    @property
     def band(self) -> Band | None:
-        """None where nothing gives one, and while the model might still raise it."""
-        band = self.assessment.band
-        settled = self.scored_by or band == Band.HIGH or not self.record.is_pending
-        return band if settled else None
+        return None if self._awaits_score else self.advice.band
 
     @property
     def band_label(self) -> str:
         if self.band is None:
             return ""
-        if self.scored_by or self.band == Band.HIGH:
-            return str(BAND_NAMES[self.band])
-        return _("At least %(band)s") % {"band": BAND_NAMES[self.band].lower()}
+        name = str(BAND_NAMES[self.band])
+        return _("At least %(band)s") % {"band": name.lower()} if self.advice.band_is_at_least else name
 
     @property
     def band_scale(self) -> list[BandOnScale]:
@@ -54,57 +68,40 @@ class Guidance:
 
     @property
     def severe_blood_pressure(self) -> bool:
-        return "severe_blood_pressure" in self.reasons
+        return bool(has_severe_blood_pressure(self.inputs.person)[0])
 
     @cached_property
-    def _steps(self) -> list[tuple[str | Band, advice.Step]]:
-        """Every step that applies, most urgent first."""
-        applying: set[str | Band] = {*self.reasons, *self.assessment.flags}
-        if self.scored_by:
-            by_score = self.reasons[self.scored_by]
-            with_age = by_score == Band.HIGH and self.inputs.age >= OLD_AGE and len(self.reasons) == 1
-            applying.add("high_with_age" if with_age else by_score)
-        elif self.applies and not self.record.is_pending:
-            applying.add("no_score")
-        if self.inputs.is_pregnant:
-            applying -= advice.NOT_IN_PREGNANCY
-        return sorted(
-            (item for item in advice.STEPS.items() if item[0] in applying),
-            key=lambda item: item[1].within_days,
-        )
+    def _steps(self) -> list[StepInWords]:
+        return [_in_words(step) for step in self.advice.steps if not (step.is_recheck and self._awaits_score)]
 
     @property
-    def next_step(self) -> advice.Step | None:
-        return self._steps[0][1] if self._steps else None
+    def next_step(self) -> StepInWords | None:
+        return self._steps[0] if self._steps else None
 
     @cached_property
     def also(self) -> list[str]:
-        topics: dict[object, tuple[str | Band, advice.Step]] = {}
-        for key, step in self._steps:
-            topics.setdefault(step.topic or key, (key, step))
-        later = [step.in_full for key, step in list(topics.values())[1:] if key not in advice.GENERAL]
-        return later + [str(note) for flag, note in advice.NOTES.items() if flag in self.assessment.flags]
+        lines = [step.in_full for step in self._steps[1:]] + _sentences(self.advice.notes)
+        if enhancers := _sentences(self.advice.risk_enhancers):
+            lines.append(
+                " ".join([_("These can add to your risk, so tell your doctor about them:"), *enhancers])
+            )
+        return lines
 
     @cached_property
     def why(self) -> list[str]:
-        rules = sorted(self.reasons, key=lambda rule: -self.reasons[rule])
-        if "severe_blood_pressure" in rules:
-            rules.remove("high_blood_pressure")
-        return [reason for rule in rules if (reason := self._because(rule))]
+        return _sentences(self.advice.reasons)
 
-    def _because(self, rule: str) -> str:
-        if rule == "thirty_year_risk":
-            return advice.FLOORS[rule] % {"thirty_years": numbers.percent(self._score("prevent_ascvd_30y"))}
-        if rule in advice.FLOORS:
-            return str(advice.FLOORS[rule])
-        band = self.reasons[rule]
-        if band != self.band:
-            return str(advice.OVER_THE_SCORE) if self.assessment.headline else ""
-        if rule == "prevent" and self._score("prevent_ascvd_10y") < banding.PREVENT_ASCVD_CUTS[band]:
-            return advice.BY_TOTAL_RISK % {"total": numbers.percent(self._score("prevent_cvd_10y"))}
-        return advice.SCORES[rule] % {"band": BAND_NAMES[band].lower()}
+    @property
+    def calcium_percentile(self) -> str:
+        return render(self.advice.calcium_percentile, _) if self.advice.calcium_percentile else ""
 
-    def _score(self, name: str) -> float:
-        value = self.assessment.scores[name].value
-        assert value is not None  # a rule that rests on it has fired
-        return value
+
+def _sentences(messages: Iterable[Message]) -> list[str]:
+    return [render(message, _) for message in messages]
+
+
+def _in_words(step: AdvisedStep) -> StepInWords:
+    deadline = render(step.deadline, _) if step.deadline else ""
+    return StepInWords(
+        render(step.action, _), deadline, " ".join(_sentences(step.explanation)), step.is_emergency
+    )

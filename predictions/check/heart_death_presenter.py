@@ -1,5 +1,6 @@
 """What goes with our model's estimate of heart death, in words."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -13,6 +14,8 @@ from predictions.check import effects_presenter, labels, numbers
 from predictions.check.effects_presenter import Effects
 from predictions.check.result import CheckInputs
 
+CLOSE_RATIO = 1.2
+
 
 @dataclass(frozen=True)
 class HeartDeathPresenter:
@@ -20,6 +23,7 @@ class HeartDeathPresenter:
     inputs: CheckInputs
     bmi: float
     band: Band | None
+    ask_may_reassure: Callable[[], bool]  # it reads the plan, which lists of checks need not
 
     @property
     def interval(self) -> str:
@@ -29,22 +33,49 @@ class HeartDeathPresenter:
         words = _("No estimate is exact. For people like you, it could be from %(low)s to %(high)s.")
         return words % {"low": low, "high": high}
 
+    @cached_property
+    def _may_reassure(self) -> bool:
+        return self.ask_may_reassure()
+
     @property
-    def beside_peers(self) -> str:
-        own, average = self.estimate.value, self.estimate.peers
-        if numbers.percent(own) == numbers.percent(average) or 1 / 1.2 <= own / average <= 1.2:
-            sentence = _("That is close to the average for US %(group)s, which is %(average)s.")
-        elif own > average:
-            sentence = _("That is higher than the average for US %(group)s, which is %(average)s.")
-        else:
-            sentence = _("That is lower than the average for US %(group)s, which is %(average)s.")
+    def _peers(self) -> dict[str, str]:
         age = int(self.inputs.age)
         group = _("men aged %(age)s") if self.inputs.sex == "male" else _("women aged %(age)s")
         group %= {"age": age if age < ROUGH_FROM_AGE else _("80 or over")}
-        words = sentence % {"group": group, "average": numbers.percent(average)}
-        if own <= average * 1.2 and self.band != Band.LOW:
+        return {"group": group, "average": numbers.percent(self.estimate.peers)}
+
+    @property
+    def beside_peers(self) -> str:
+        own, average = self.estimate.value, self.estimate.peers
+        is_close = (
+            numbers.percent(own) == numbers.percent(average)
+            or 1 / CLOSE_RATIO <= own / average <= CLOSE_RATIO
+        )
+        if own > average and not is_close:
+            return _("That is higher than the average for US %(group)s, which is %(average)s.") % self._peers
+        if not self._may_reassure:
+            return _(
+                "This one number leaves out much that matters, so it is no reason to put off your next step."
+            )
+        if is_close:
+            words = _("That is close to the average for US %(group)s, which is %(average)s.") % self._peers
+        else:
+            words = _("That is lower than the average for US %(group)s, which is %(average)s.") % self._peers
+        if self.band != Band.LOW:
             words += " " + _("The average includes people who are very ill, so your next step still matters.")
         return words
+
+    @property
+    def shows_heart_age(self) -> bool:
+        """One that is no more than the person's age is a comparison that reassures."""
+        years = self.estimate.heart_age
+        return years is not None and (years > self.inputs.age or self._may_reassure)
+
+    @property
+    def for_clinician(self) -> str:
+        """The figures behind both comparisons, whether or not the page makes them."""
+        words = _("Mean risk of heart death for US %(group)s: %(average)s.") % self._peers
+        return f"{words} {_('Heart age')}: {self.heart_age}." if self.heart_age else words
 
     @property
     def heart_age(self) -> str | None:

@@ -8,9 +8,9 @@ from django.utils.translation import gettext as _
 
 from ml.inputs.catalogue import INPUTS
 from predictions.check.answers import EnteredQuantity, FormAnswers
-from predictions.check.layout import READINGS
+from predictions.check.layout import DATED
 from predictions.check.presenter import CheckPresenter
-from predictions.check.result import DAYS_A_YEAR, ImportedDraft, youngest_age
+from predictions.check.result import DAYS_A_YEAR, Draft, youngest_age
 
 
 class ImportedValues(FormAnswers):
@@ -25,31 +25,25 @@ class ImportedValues(FormAnswers):
     notes: list[str]  # on values that were there but could not be used
 
 
-def draft(found: ImportedValues, last: CheckPresenter | None) -> ImportedDraft:
-    """The last check's answers, where the file has nothing newer."""
-    today = timezone.localdate()
-    answers, typed, dated = (
-        (dict(last.inputs.answers), dict(last.inputs.typed), dict(last.inputs.dated))
-        if last
-        else ({}, {}, {})
+def draft(found: ImportedValues, known: Draft, checked_on: date | None) -> Draft:
+    """What is known already, where the file has nothing newer. An undated answer is as of the last check."""
+    newer = [
+        name
+        for name in found.answers
+        if name not in known.answers
+        or found.days.get(name, date.min) > known.dated.get(name, checked_on or date.min)
+    ]
+    typed = known.typed | {name: found.typed[name] for name in newer if name in found.typed}
+    if found.born:
+        typed["age"] = EnteredQuantity(str(youngest_age(found.born, timezone.localdate())))
+    return Draft(
+        answers=known.answers | {name: found.answers[name] for name in newer},
+        typed=typed,
+        dated=known.dated | {name: found.days[name] for name in newer if name in DATED},
+        carried={name: origin for name, origin in known.carried.items() if name not in newer},
+        born_by=found.born or known.born_by,
+        is_imported=True,
     )
-    newer = [name for name in found.answers if _is_newer(name, found, last)]
-    answers |= {name: found.answers[name] for name in newer}
-    typed |= {name: found.typed[name] for name in newer if name in found.typed}
-    dated |= {name: found.days[name] for name in newer if any(name in reading for reading in READINGS)}
-    if "egfr" in dated and dated["egfr"] < dated.get("creatinine", date.min):
-        del answers["egfr"], typed["egfr"], dated["egfr"]  # or it would win over the newer test
-    answers.pop("pregnant", None)
-    born_by = found.born or (last.inputs.born_by if last else None)
-    typed["age"] = EnteredQuantity(str(youngest_age(born_by, today)) if born_by else "")
-    carried = [name for name in dated if name not in newer]
-    return ImportedDraft(answers=answers, typed=typed, dated=dated, carried=carried, born_by=born_by or today)
-
-
-def _is_newer(name: str, found: ImportedValues, last: CheckPresenter | None) -> bool:
-    if last is None or name not in last.inputs.answers:
-        return True
-    return found.days.get(name, date.min) > last.inputs.dated.get(name, last.day)
 
 
 def cautions(found: ImportedValues, last: CheckPresenter | None) -> list[str]:

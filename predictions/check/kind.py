@@ -1,12 +1,15 @@
+from datetime import datetime
 from typing import Any
 
+from django.conf import settings
 from django.http import HttpRequest
+from django.utils import timezone
 from django.utils.translation import gettext_lazy
 
 from ml import model_folder
+from ml.plan.single_check import CheckResult, SingleCheck
 from ml.refusal import Refusal
 from ml.risk import assessment, heart_death
-from ml.risk.assessment import Assessment
 from ml.tabular import risk_model
 from ml.wording import render
 from predictions.check import changes_presenter, export, facts
@@ -18,27 +21,27 @@ from predictions.records.exported import Exported
 from predictions.records.kinds import ComputedKind, Outcome, Statement
 
 
-class Check(ComputedKind[CheckInputs, Assessment]):
-    """It has a result in every state: the guideline scores are saved with it, and a worker adds our model's."""
+class Check(ComputedKind[CheckInputs, CheckResult]):
+    """It has a result in every state: the guidelines' part is saved with it, and a worker adds our model's."""
 
     name = "form"
     label = gettext_lazy("Heart check")
     inputs_type = CheckInputs
-    result_type = Assessment
+    result_type = CheckResult
     queue = Queue.FORMS
     template = "predictions/check/result.html"
     stylesheets = ("css/result.css",)
     scripts = ("js/what-if.js",)
 
-    def compute(self, record: Record) -> Outcome[Assessment]:
-        person, so_far = self.inputs_of(record).person, self.result_of(record)
-        for who, why in heart_death.population_limits(person).exclusions:
+    def compute(self, record: Record) -> Outcome[CheckResult]:
+        check, so_far = single_check(self.inputs_of(record), record.occurred_at), self.result_of(record)
+        for who, why in heart_death.population_limits(check.person).exclusions:
             if who[0]:
                 raise Refusal(render(why))
         if model_folder.is_switched_off(risk_model.NAME):
             return Outcome(assessment.with_model_switched_off(so_far))
         model = risk_model.load()
-        result = assessment.with_model(so_far, model, person)
+        result = check.with_model(so_far, model)
         return Outcome(result, model.folder.version, model.folder.checksum, result.band)
 
     def warm_up(self) -> None:
@@ -84,6 +87,12 @@ class Check(ComputedKind[CheckInputs, Assessment]):
 
 
 CHECK = Check()
+
+
+def single_check(inputs: CheckInputs, occurred_at: datetime) -> SingleCheck:
+    return SingleCheck(
+        inputs.answers, timezone.localdate(occurred_at), settings.OFFERED_SCORES, inputs.measured_on
+    )
 
 
 def _earlier_versions(record: Record) -> list[Record]:

@@ -17,6 +17,10 @@ GUIDELINES = {
             "From the European Society of Cardiology's SCORE2 equations, calibrated for your country's region."
         ),
     ),
+    "smart2_10y": (
+        _("will have a heart attack or stroke in the next ten years, or die of heart or artery disease."),
+        _("From the SMART2 equation, which is for people who already have artery disease."),
+    ),
 }
 
 PREVENT_OUTCOMES = {
@@ -33,7 +37,16 @@ OTHER_SCORES = {
         _("Framingham (2008)"),
         _("Any cardiovascular disease, with angina, TIA and heart failure"),
     ),
+    "smart2_10y": (_("SMART2 (2022)"), _("A further heart attack, stroke or vascular death")),
+    "mesa_chd_10y": (_("MESA (2015)"), _("Coronary events, from the calcium score")),
 }
+CORONARY_EVENT = (
+    _("Heart attack or other coronary event"),
+    _(
+        "will have a heart attack or cardiac arrest, need a stent or bypass for angina, or die of blocked heart arteries in the next ten years."
+    ),
+    _("From the MESA score, which counts your calcium score. It does not count strokes."),
+)
 
 TOPICS = {
     "smoking": _("Smoking"),
@@ -80,4 +93,11 @@ ANSWERS_NEEDED = {
     "bp_medication": _("whether you take blood pressure medicine"),
     "statin": _("whether you take a statin"),
     "age_at_diabetes_diagnosis": _("your age when diabetes was found"),
+    "hs_crp": _("a high-sensitivity CRP blood test"),
+    "years_since_first_event": _("the years since your artery disease was first found"),
+}
+# Beside an old reading that newer ones can replace.
+GIVES_WAY = {
+    "egfr": _("If you give only a new creatinine, we work out a new eGFR in its place."),
+    "ldl": _("If you give only new cholesterol and triglycerides, we work out a new LDL in its place."),
 }

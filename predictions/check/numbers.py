@@ -4,12 +4,12 @@ import math
 
 from django.utils.translation import gettext as _
 
-from ml.risk import banding
+from ml.plan import score_band
 
 BAND_EDGES = {
-    *banding.PREVENT_ASCVD_CUTS.values(),
-    *banding.SCORE2_CUTS.values(),
-    banding.PREVENT_TOTAL_CVD_CUT,
+    *score_band.PREVENT_ASCVD_CUTS.values(),
+    *score_band.SCORE2_CUTS.values(),
+    score_band.PREVENT_TOTAL_CVD_CUT,
 }
 
 

@@ -75,26 +75,27 @@ def _summary(check: CheckPresenter) -> Iterator[Flowable]:
     yield _text(_("Risk band: %(band)s") % {"band": check.band_label or _("None")}, HEADING)
     if record.message:
         yield _text(_(record.message))
-    if check.severe_blood_pressure:
+    step = check.next_step
+    if check.severe_blood_pressure and not (step and step.is_emergency):
         yield _text(
             _(
                 "Call emergency services now if you also have chest or back pain, trouble breathing or speaking, weakness, numbness or changed sight."
             ),
             STRONG,
         )
-    if step := check.next_step:
-        yield _text(step.action, STRONG)
+    if step:
+        yield _text(step.heading, STRONG)
         yield _text(step.detail)
-    for line in check.why + check.also:
+    for line in filter(None, [*check.why, check.calcium_percentile, *check.also]):
         yield _text(f"• {line}")
     if check.applies:
         yield _text(_("In the next ten years"), HEADING)
-        for risk in check.risks:
+        for risk in filter(None, (check.coronary_event, *check.risks)):
             yield _text(f"{risk.label}: {risk.percent or _('No number')}", STRONG)
             yield _text(" ".join(([risk.in_words, risk.source] if risk.percent else []) + risk.remarks))
     if explanation := check.explanation:
         yield _text(f"{explanation.beside_peers} {explanation.interval}")
-        if explanation.heart_age:
+        if explanation.shows_heart_age:
             yield _text(f"{_('Heart age')}: {explanation.heart_age}")
 
 
@@ -112,6 +113,8 @@ def _scores(check: CheckPresenter) -> Iterator[Flowable]:
         for score in check.other_scores
     ]:
         yield _table([(_("Other scores"), _("10 years"), _("Notes")), *others], 0.56, 0.12, 0.32)
+    if check.explanation:
+        yield _text(check.explanation.for_clinician)
 
 
 def _answers(check: CheckPresenter) -> Iterator[Flowable]:

@@ -1,18 +1,15 @@
 """What the form shows before anything is typed."""
 
-from datetime import datetime
-
 from django.core import signing
 from django.core.exceptions import BadRequest
 from django.http import HttpRequest
-from django.utils import timezone
 from django.utils.translation.trans_real import parse_accept_lang_header
 from pydantic import ValidationError
 
 from accounts.models import User
 from ml.inputs import units
 from predictions.check.answers import EnteredQuantity
-from predictions.check.result import DAYS_A_YEAR, CheckInputs, DatedAnswers, ImportedDraft
+from predictions.check.result import DatedAnswers, Draft
 
 Initial = dict[str, float | str | EnteredQuantity]  # by the name of the form's field
 
@@ -20,6 +17,9 @@ US_UNITS = {"height_cm": units.FEET, "weight_kg": units.POUNDS, "waist_cm": unit
 SI_UNITS = {
     "total_cholesterol": units.CHOLESTEROL_MMOL,
     "hdl": units.CHOLESTEROL_MMOL,
+    "ldl": units.CHOLESTEROL_MMOL,
+    "triglycerides": units.TRIGLYCERIDES_MMOL,
+    "apob": units.APOB_G,
     "hba1c": units.HBA1C_MMOL,
     "creatinine": units.CREATININE_UMOL,
     "uacr": units.UACR_MG_MMOL,
@@ -40,21 +40,13 @@ def as_entered(earlier: DatedAnswers) -> Initial:
     return {**earlier.answers, **earlier.typed}
 
 
-def carried_over(earlier: CheckInputs, checked_at: datetime) -> Initial:
-    years_since = int((timezone.now() - checked_at).days / DAYS_A_YEAR)
-    initial = as_entered(earlier) | {"age": EnteredQuantity(str(earlier.age_on(timezone.localdate())))}
-    if not earlier.is_pregnant or years_since:  # a recent yes stays, as the cautious answer
-        initial.pop("pregnant", None)
-    return initial
+def seal(draft: Draft, patient: User) -> str:
+    """It travels with the form, so that what comes back is compared with what the person was shown."""
+    return signing.dumps(draft.model_dump(mode="json"), salt=f"draft:{patient.pk}", compress=True)
 
 
-def seal(draft: ImportedDraft, patient: User) -> str:
-    """Imported readings are not stored until they are confirmed, so their dates travel with the form."""
-    return signing.dumps(draft.model_dump(mode="json"), salt=f"import:{patient.pk}", compress=True)
-
-
-def unseal(sealed: str, patient: User) -> ImportedDraft:
+def unseal(sealed: str, patient: User) -> Draft:
     try:
-        return ImportedDraft.model_validate(signing.loads(sealed, salt=f"import:{patient.pk}"))
+        return Draft.model_validate(signing.loads(sealed, salt=f"draft:{patient.pk}"))
     except (signing.BadSignature, ValidationError) as error:
         raise BadRequest from error

@@ -14,6 +14,7 @@ from predictions.check.heart_death_presenter import HeartDeathPresenter
 from predictions.check.result import PublishedCheck, PublishedRisk
 from predictions.check.scores_presenter import PreventTable, Risk, remarks_on
 from predictions.check.what_if_presenter import WhatIfControls
+from predictions.plan.stored import plan_of
 
 
 class CheckPresenter(Guidance):
@@ -54,8 +55,18 @@ class CheckPresenter(Guidance):
     @cached_property
     def explanation(self) -> HeartDeathPresenter | None:
         if estimate := self.assessment.explained:
-            return HeartDeathPresenter(estimate, self.inputs, self.assessment.derived.bmi, self.band)
+            return HeartDeathPresenter(
+                estimate, self.inputs, self.assessment.derived.bmi, self.band, self._may_reassure
+            )
         return None
+
+    def _may_reassure(self) -> bool:
+        """Neither this check, nor anything else that is known of the person, speaks against it."""
+        return self.advice.may_reassure and plan_of(self.record.patient_id).may_reassure
+
+    @cached_property
+    def coronary_event(self) -> Risk | None:
+        return scores_presenter.coronary_event(self.assessment)
 
     @cached_property
     def what_if(self) -> WhatIfControls | None:

@@ -33,6 +33,7 @@ class CarriedReading:
     since: date
     name: str  # of the box that says it was measured again
     ticked: bool
+    note: str
 
 
 @dataclass
@@ -60,6 +61,15 @@ class QuestionSection:
     title: str
     questions: list[Question]
     intro: str = ""
+    folds: Sequence["QuestionSection"] = ()
+
+    @property
+    def needs_a_look(self) -> bool:
+        """A fold starts open if it holds an error, or any answer but no."""
+        return any(
+            each.errors or (each.entered and each.entered.text) or each.chosen not in ("", "no")
+            for each in self.questions
+        )
 
 
 def question(form: forms.Form, name: str) -> Question:

@@ -1,14 +1,24 @@
-"""What a check stores, and what the API gives of it. Its result is `Assessment`, from `ml`."""
+"""What a check stores, and what the API gives of it. Its result is `CheckResult`, from `ml`."""
 
-from datetime import date
+from datetime import date, datetime
+from functools import cached_property
+from typing import NamedTuple
 
 from pydantic import BaseModel
 
 from ml.inputs.catalogue import INPUTS
 from ml.inputs.people import People
+from ml.plan.facts import BLOOD_PRESSURE, BloodPressure, fact_values
 from predictions.check.answers import FormAnswers
 
 DAYS_A_YEAR = 365.25
+
+
+class Origin(NamedTuple):
+    """When a reading was measured, and when it was first entered."""
+
+    at: datetime
+    entered_at: datetime
 
 
 class DatedAnswers(FormAnswers):
@@ -17,7 +27,7 @@ class DatedAnswers(FormAnswers):
     catalogue = INPUTS
 
     dated: dict[str, date]  # the day of each reading
-    carried: list[str]  # the readings that were first entered in another check
+    carried: dict[str, Origin]  # the readings that were first entered in another record
     born_by: date
 
     def age_on(self, day: date) -> int:
@@ -27,10 +37,12 @@ class DatedAnswers(FormAnswers):
         return {name: since for name, since in self.dated.items() if since < day}
 
 
-class ImportedDraft(DatedAnswers):
-    """A file's values over the last check's. It is never saved: the person confirms it in the form."""
+class Draft(DatedAnswers):
+    """What a new form is filled in with. It is never saved: the person confirms it."""
 
     is_complete = False
+
+    is_imported: bool = False  # some of it is from a portal's file
 
 
 class CheckInputs(DatedAnswers):
@@ -39,6 +51,20 @@ class CheckInputs(DatedAnswers):
     @property
     def person(self) -> People:
         return People.from_answers(self.answers)
+
+    def parts_of(self, fact_name: str) -> list[str]:
+        """The answers that make a fact."""
+        names = BloodPressure._fields if fact_name == BLOOD_PRESSURE else (fact_name,)
+        return [name for name in names if name in self.answers]
+
+    @cached_property
+    def measured_on(self) -> dict[str, date]:
+        """The day of each fact that is a reading."""
+        return {
+            name: max(days)
+            for name in fact_values(self.answers)
+            if (days := [self.dated[part] for part in self.parts_of(name) if part in self.dated])
+        }
 
     @property
     def age(self) -> float:

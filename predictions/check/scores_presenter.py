@@ -73,6 +73,12 @@ def heart_death(assessment: Assessment) -> Risk:
     return _risk(assessment.heart_death, label, counts, source)
 
 
+def coronary_event(assessment: Assessment) -> Risk | None:
+    """For someone who gave a calcium score."""
+    estimate = assessment.scores.get("mesa_chd_10y")
+    return _risk(estimate, *map(str, labels.CORONARY_EVENT)) if estimate else None
+
+
 def prevent_table(assessment: Assessment) -> PreventTable | None:
     if "prevent_cvd_10y" not in assessment.scores:
         return None

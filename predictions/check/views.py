@@ -10,12 +10,12 @@ from django.views.decorators.http import require_http_methods, require_safe
 
 from accounts.access import log_access, patient_for, user_of
 from accounts.models import Action, User
-from predictions.check import imported, prefill
+from predictions.check import imported, prefill, standing_answers
 from predictions.check.form import HealthForm
 from predictions.check.kind import CHECK
 from predictions.check.presenter import CheckPresenter
 from predictions.check.profile import latest_check
-from predictions.check.result import ImportedDraft
+from predictions.check.result import Draft
 from predictions.check.saving import save_check
 from predictions.models import Record
 from predictions.records.access import own_record, record_for
@@ -27,21 +27,20 @@ def new_check(request: HttpRequest, patient_id: UUID | None = None) -> HttpRespo
     patient = patient_for(request, patient_id)
     if request.method == "POST":
         return _submit(request, patient, HealthForm(request.POST, earlier=_started_from(request, patient)))
-    initial, last = prefill.likely_units(request), open_latest_check(request, patient)
-    if last:
-        initial |= prefill.carried_over(last.inputs, last.record.occurred_at)
-    return form_page(request, patient, HealthForm(initial=initial, earlier=last.record if last else None))
+    return _draft_page(
+        request, patient, _known_answers(request, patient, open_latest_check(request, patient))
+    )
 
 
 @require_http_methods(["GET", "POST"])
 def correct(request: HttpRequest, record_id: UUID) -> HttpResponse:
     record = _a_check(own_record(request, record_id))
     if request.method == "POST":
-        return _submit(request, record.patient, HealthForm(request.POST, earlier=record, correcting=True))
+        return _submit(request, record.patient, HealthForm(request.POST, earlier=record))
     if record.corrected_by_id:
         return redirect("correct", record.corrected_by_id)
     initial = prefill.likely_units(request) | prefill.as_entered(CHECK.inputs_of(record))
-    return form_page(request, record.patient, HealthForm(initial=initial, earlier=record, correcting=True))
+    return form_page(request, record.patient, HealthForm(initial=initial, earlier=record))
 
 
 @require_safe
@@ -63,7 +62,18 @@ def imported_form(request: HttpRequest, patient: User, found: imported.ImportedV
     last = open_latest_check(request, patient)
     for note in imported.cautions(found, last):
         messages.warning(request, note)
-    draft = imported.draft(found, last)
+    known = _known_answers(request, patient, last)
+    return _draft_page(request, patient, imported.draft(found, known, last.day if last else None))
+
+
+def _known_answers(request: HttpRequest, patient: User, last: CheckPresenter | None) -> Draft:
+    known = standing_answers.draft_for(patient.pk, last.inputs if last else None)
+    if known.answers and not last:  # opening a check has been logged already
+        log_access(user_of(request), patient.pk, Action.OPENED_FORM)
+    return known
+
+
+def _draft_page(request: HttpRequest, patient: User, draft: Draft) -> HttpResponse:
     initial = prefill.likely_units(request) | prefill.as_entered(draft)
     return form_page(request, patient, HealthForm(initial=initial, earlier=draft))
 
@@ -82,14 +92,9 @@ def _a_check(record: Record) -> Record:
     return record
 
 
-def _started_from(request: HttpRequest, patient: User) -> Record | ImportedDraft | None:
-    if sealed := request.POST.get("imported"):
-        return prefill.unseal(sealed, patient)
-    try:
-        earlier_id = UUID(request.POST.get("earlier", ""))
-    except ValueError:
-        return None
-    return Record.objects.filter(patient=patient, kind=CHECK.name, pk=earlier_id).only("inputs").first()
+def _started_from(request: HttpRequest, patient: User) -> Draft | None:
+    sealed = request.POST.get("draft")
+    return prefill.unseal(sealed, patient) if sealed else None
 
 
 def _submit(request: HttpRequest, patient: User, form: HealthForm) -> HttpResponse:

@@ -124,7 +124,7 @@ def test_a_portals_bundle_fills_the_form_and_each_reading_keeps_its_date(client_
         "systolic_bp": 142,
         "diastolic_bp": 88,
     }
-    record = add_check(patient, MINIMAL, imported=response.context["sealed_draft"], **confirmed)
+    record = add_check(patient, MINIMAL, draft=response.context["sealed_draft"], **confirmed)
     assert [record.inputs["dated"][name] for name in ("total_cholesterol", "systolic_bp")] == [
         "2024-05-02",
         "2025-03-04",
@@ -195,5 +195,5 @@ def test_a_name_that_no_database_can_hold_is_still_shown(client_of, patient, odd
 
 def test_a_draft_that_was_filled_in_for_someone_else_is_refused(client_of, patient, make_user):
     sealed = send(client_of(make_user("elsewhere")), PORTAL).context["sealed_draft"]
-    assert client_of(patient).post("/check/", MINIMAL | {"imported": sealed}).status_code == 400
+    assert client_of(patient).post("/check/", MINIMAL | {"draft": sealed}).status_code == 400
     assert not patient.records.exists()

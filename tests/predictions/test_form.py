@@ -128,11 +128,11 @@ def test_an_old_reading_is_never_passed_off_as_new(client, patient, add_check):
     first = add_check(patient)
     then, today = backdate(first, 400), timezone.localdate().isoformat()
     second = add_check(patient, earlier=first.pk, systolic_bp=134, weight_kg_again="on")
-    assert second.inputs["dated"] == dict.fromkeys(("weight_kg", "systolic_bp"), today) | dict.fromkeys(
-        ("diastolic_bp", "total_cholesterol", "hdl", "egfr"), then
-    )
+    assert second.inputs["dated"] == dict.fromkeys(
+        ("weight_kg", "systolic_bp", "diastolic_bp"), today
+    ) | dict.fromkeys(("total_cholesterol", "hdl", "egfr"), then)
     for page in (second.get_absolute_url(), "/"):
-        assert "reuses older readings: Diastolic" in text_of(client.get(page))
+        assert "reuses older readings: Total cholesterol" in text_of(client.get(page))
     points = {
         chart.title: len(chart.series[0].points) for chart in trends.charts(trends.latest_checks(patient))
     }
@@ -158,11 +158,6 @@ def test_past_the_hourly_limit_the_answers_stay_on_the_page(client, patient, add
     response = client.post("/check/", WITH_LABS)
     assert response.status_code == 429
     assert b'value="178"' in response.content
-
-
-def test_an_old_egfr_does_not_win_over_a_new_creatinine(patient, add_check):
-    first = add_check(patient, egfr=50, creatinine=1.6)
-    assert "kidney" not in add_check(patient, earlier=first.pk, egfr=50, creatinine=0.8).result["reasons"]
 
 
 def test_age_moves_on_although_checks_are_under_a_year_apart(client, patient, add_check):

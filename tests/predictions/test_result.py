@@ -1,5 +1,4 @@
 import io
-import re
 from datetime import timedelta
 
 import pytest
@@ -8,9 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pypdf import PdfReader
 
-from predictions.check import advice, numbers
-from predictions.check.guidance import Guidance
-from predictions.check.result import CheckInputs
+from predictions.check import numbers
 from predictions.jobs import lifecycle
 from predictions.models import Record, State
 from predictions.plan import trends
@@ -53,32 +50,22 @@ def test_no_band_shows_while_the_model_could_still_raise_it(result_page):
 @pytest.mark.parametrize(
     ("change", "band", "step"),
     [
-        ({"age": 35}, "Low", "check again in a year"),
-        ({"age": 35, "smoking": "current"}, "Borderline", "stop smoking this month"),
-        ({"age": 35, "irregular_pulse": "yes"}, "Low", "within two weeks for a heart trace"),
-        ({"chest_pain_exertional": "yes"}, "Raised", "See a doctor in the next few days"),
-        (
-            {"chest_pain_exertional": "yes", "prior_stroke": "yes"},
-            "High",
-            "See a doctor in the next few days",
-        ),
-        ({"prior_heart_attack": "yes"}, "High", "heart care reviewed within a month"),
-        ({"total_cholesterol": 340}, "Raised", "about your cholesterol"),
+        ({"age": 35}, "Low", "heart check again Within a year"),
+        ({"age": 35, "smoking": "current"}, "Borderline", "stop smoking Within a month"),
+        ({"age": 35, "irregular_pulse": "yes"}, "Low", "Within two weeks"),
+        ({"chest_pain_exertional": "yes"}, "Raised", "chest pain Within 3 days"),
+        ({"chest_pain_exertional": "yes", "prior_stroke": "yes"}, "High", "chest pain Within 3 days"),
+        ({"prior_heart_attack": "yes"}, "High", "reviewed Within a month"),
+        ({"total_cholesterol": 340}, "High", "about your cholesterol"),
         ({"egfr": 55}, "Raised", "about your kidneys"),
-        ({"age": 76, "smoking": "current"}, "High", "See a doctor within two weeks"),
-        ({"age": 84}, "High", "comes with age"),
-        ({"prior_heart_attack": "yes", "total_cholesterol": 340}, "High", "two weeks about your cholesterol"),
-        ({"age": 35, "smoking": "current", "chest_pain_severe_30min": "yes"}, "Borderline", "this week"),
-        ({"age": 30, "systolic_bp": 178, "diastolic_bp": 118}, "Borderline", "next few days"),
-        ({"age": 25, "diabetes": "yes", "hba1c": 13}, "Borderline", "next few days"),
+        ({"age": 84}, "High", "Within a month"),
+        ({"prior_heart_attack": "yes", "total_cholesterol": 340}, "High", "cholesterol Within two weeks"),
+        ({"age": 35, "smoking": "current", "chest_pain_severe_30min": "yes"}, "Borderline", "Within a week"),
+        ({"age": 30, "systolic_bp": 178, "diastolic_bp": 118}, "High", "Within 3 days"),
+        ({"age": 25, "diabetes": "yes", "hba1c": 13}, "Borderline", "Within 3 days"),
         ({"age": 26, "weight_kg": 150}, "Low", "help with your weight"),
         ({"age": 24, "weight_kg": 45}, "Low", "very light for your height"),
-        ({"age": 25, "total_cholesterol": 305}, "Low", "about your cholesterol"),
-        (
-            {"age": 25, "total_cholesterol": 285, "hdl": 28, "systolic_bp": 138, "weight_kg": 120},
-            "Low",
-            "ten years is short",
-        ),
+        ({"age": 25, "total_cholesterol": 305}, "High", "about your cholesterol"),
         ({"systolic_bp": 215}, "High", "call a doctor today"),
         (
             {"age": 30, "sex": "female", "pregnant": "yes", "systolic_bp": 145},
@@ -88,7 +75,7 @@ def test_no_band_shows_while_the_model_could_still_raise_it(result_page):
     ],
 )
 def test_one_band_and_the_next_step_that_follows_from_its_reason(result_page, change, band, step):
-    page = result_page(**change)
+    page = result_page(WITH_LABS | {"systolic_bp": 120, "diastolic_bp": 75}, **change)
     assert f"Heart risk {band}" in page
     assert step in page.partition("Why this band")[0]
 
@@ -127,26 +114,6 @@ def test_a_medicine_is_never_a_cause(result_page):
         assert "statin" not in effects.lower()
 
 
-def test_every_step_says_how_soon():
-    words = {
-        0: "today|now",
-        3: "few days",
-        7: "this week",
-        14: "two weeks",
-        30: "(a|this) month",
-        90: "three months",
-        180: "six months",
-        365: "a year",
-    }
-    assert [
-        key for key, step in advice.STEPS.items() if not re.search(words[step.within_days], str(step.action))
-    ] == []
-
-
-def guidance_for(answers):
-    return Guidance(Record(state=State.DONE), CheckInputs.model_construct(answers=answers), assess(answers))
-
-
 @given(
     ANYONE,
     st.sampled_from(
@@ -155,7 +122,7 @@ def guidance_for(answers):
 )
 def test_one_more_symptom_never_makes_the_next_step_less_urgent(answers, symptom):
     before, after = (
-        guidance_for(answers | {"pregnant": "no", symptom: said}).next_step for said in ("no", "yes")
+        assess(answers, pregnant="no", **{symptom: said}).advice.steps[0] for said in ("no", "yes")
     )
     assert after.within_days <= before.within_days
 

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from pydantic import ValidationError
 
 from benchmarks.services import SHARED_VARIABLE
-from ml.risk.assessment import Assessment
+from ml.plan.single_check import CheckResult
 from ml.stored import as_json
 from ml.tabular.opinions import SecondOpinion
 from predictions.check.kind import CHECK
@@ -29,7 +29,7 @@ INPUTS = {
     "answers": MINIMAL,
     "typed": {},
     "dated": {},
-    "carried": [],
+    "carried": {},
     "born_by": "1970-01-01",
     "is_correction": False,
 }
@@ -50,7 +50,7 @@ def test_every_row_of_a_release_reads_whole(release, tmp_path, django_db_blocker
 @given(ANYONE)
 def test_anyones_result_reads_back_as_it_was_written(answers):
     result = assess(answers)
-    assert Assessment.model_validate(json.loads(json.dumps(as_json(result, Assessment)))) == result
+    assert CheckResult.model_validate(json.loads(json.dumps(as_json(result, CheckResult)))) == result
 
 
 @pytest.mark.parametrize(
@@ -64,7 +64,7 @@ def test_an_answer_that_the_form_could_not_have_given_is_an_error(wrong):
 
 
 def test_half_an_explanation_is_not_read_as_a_plain_estimate():
-    stored = as_json(assess(), Assessment)
+    stored = as_json(assess(), CheckResult)
     del stored["heart_death"]["peers"]
     with pytest.raises(ValidationError, match="peers"):
-        Assessment.model_validate(stored)
+        CheckResult.model_validate(stored)

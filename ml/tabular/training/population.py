@@ -6,7 +6,7 @@ from ml.band import Band
 from ml.guidelines import scores
 from ml.inputs.catalogue import LABS, QUANTITIES
 from ml.inputs.people import People
-from ml.risk import banding
+from ml.plan import score_band
 from ml.risk.explain import MEASUREMENTS
 from ml.risk.heart_death import ROUGH_FROM_AGE
 from ml.tabular.features import MODEL_INPUTS
@@ -71,10 +71,10 @@ def band_cuts(people: People, risk_without_labs: np.ndarray) -> list[float]:
     """
     ascvd, total = prevent_risks(people)
     applies = ~np.isnan(ascvd)
-    bands, risk = banding.prevent_band(ascvd, total)[applies], risk_without_labs[applies]
+    bands, risk = score_band.prevent_band(ascvd, total)[applies], risk_without_labs[applies]
     borderline, raised, high = (float(np.quantile(risk, np.mean(bands < band))) for band in list(Band)[1:])
     catching = float(
-        np.quantile(risk[total[applies] >= banding.PREVENT_TOTAL_CVD_CUT], 1 - SENSITIVITY_SOUGHT)
+        np.quantile(risk[total[applies] >= score_band.PREVENT_TOTAL_CVD_CUT], 1 - SENSITIVITY_SOUGHT)
     )
     return [min(borderline, catching), min(raised, catching), high]
 

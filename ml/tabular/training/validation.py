@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 
 from ml.band import Band
-from ml.guidelines import scores
 from ml.inputs.catalogue import CHOICES
 from ml.inputs.people import People
-from ml.risk import banding
+from ml.plan import columns, findings, score_band
+from ml.plan.profile import Profile
 from ml.tabular.risk_model import RiskModel
 from ml.tabular.training import gaps, population
 from ml.tabular.training.nhanes import HORIZON_MONTHS, Cohort
@@ -98,20 +98,21 @@ def _beside_prevent(cohort: Cohort, risk: np.ndarray, no_labs: np.ndarray) -> di
 def _band_agreement(model: RiskModel, people: People, *also_unknown: str) -> dict[str, float]:
     ascvd, total = population.prevent_risks(people)
     blind = population.without_labs(people).without(*also_unknown)
-    floors = banding.from_guidelines(blind, scores.compute(blind, []))
-    band = banding.most_cautious(banding.with_model(floors, model.predict(blind), model.band_cuts).values())
-    informed = banding.most_cautious(
-        banding.from_guidelines(people, scores.compute(people, ["prevent"])).values()
-    )
-    no_floor = banding.most_cautious(floors.values()) == banding.NONE
+    no_floor = _plan_bands(blind, []) == score_band.NO_BAND
+    blind["model_band"] = findings.model_bands(model, blind)
+    band, informed = _plan_bands(blind, []), _plan_bands(people, ["prevent"])
     raised, applies = band >= Band.RAISED, ~np.isnan(total)
     return {
-        "raised_when_total_from_7.5%": _round(raised[total >= banding.PREVENT_TOTAL_CVD_CUT].mean()),
+        "raised_when_total_from_7.5%": _round(raised[total >= score_band.PREVENT_TOTAL_CVD_CUT].mean()),
         "raised_when_total_under_3%": _round(raised[(total < 0.03) & no_floor].mean()),
         "raised_when_ascvd_under_3%": _round(raised[(ascvd < 0.03) & no_floor].mean()),
         "same_band": _round(np.mean(band[applies] == informed[applies])),
         "within_one_band": _round(np.mean(abs(band - informed)[applies] <= 1)),
     }
+
+
+def _plan_bands(people: People, offered: list[str]) -> np.ndarray:
+    return columns.bands(columns.holding(Profile(people, offered)))
 
 
 def _round(value: Any) -> float:

@@ -104,7 +104,7 @@ def test_an_implausible_pce_is_shown_with_a_caution_and_the_blood_pressure_warni
     given = {"race_ethnicity": "black", "age": 43, "total_cholesterol": 148, "hdl": 20, "systolic_bp": 190}
     assert (percent("pce_10y", **given), percent("pce_10y", sex="female", **given)) == (8.9, 30.6)
     assert "caution" in remarks("pce_10y", sex="female", **given)
-    assert "severe_blood_pressure" in assess(sex="female", **given).reasons
+    assert assess(sex="female", **given).advice.steps[0].within_days == 0
 
 
 def test_framingham_is_not_capped():
@@ -147,7 +147,7 @@ def test_diabetes_takes_score2_diabetes_or_says_why_not():
 
 def test_total_less_hdl_is_never_passed_off_as_ldl():
     result = assess(total_cholesterol=200, hdl=50)
-    assert set(result.derived.model_dump()) == {"bmi", "egfr"}
+    assert result.derived.ldl is None
 
 
 @pytest.mark.parametrize("race", ["white", "black"])
@@ -166,4 +166,4 @@ def test_creatinine_in_micromoles():
 def test_egfr_is_never_rounded_up_over_the_threshold():
     result = assess(egfr=None, creatinine=1.40)
     assert (whole_egfr(result.derived.egfr), whole_egfr(59.9)) == (59, 59)
-    assert "kidney" in result.reasons
+    assert any("(eGFR) is under 60" in reason.text for reason in result.advice.reasons)

@@ -89,7 +89,14 @@ def test_every_question_is_used_by_something(name):
         "age_at_diabetes_diagnosis": 40,
         "hba1c": 7,
     }
-    base |= {"cholesterol_medication": {"statin": None}, "creatinine": {"egfr": None}}.get(name, {})
+    survivor = {"prior_stroke": "yes", "hs_crp": 2, "years_since_first_event": 5}
+    base |= {
+        "cholesterol_medication": {"statin": None},
+        "creatinine": {"egfr": None},
+        "pacemaker": {"pregnant": "yes", "diabetes": "no"},
+        "family_heart_attack": {"calcium_score": 10, "race_ethnicity": "white"},
+        **dict.fromkeys(("years_since_first_event", "antithrombotic", "anticoagulant"), survivor),
+    }.get(name, {})
     values = list(CHOICES[name].options)[:60] if name in CHOICES else sweep(name)[::10]
     outcomes = [assess(base, **{name: value}) for value in values]
     assert any(outcome != outcomes[0] for outcome in outcomes)

@@ -1,0 +1,109 @@
+"""One check's whole result: its scores, and what the plan advises from its answers alone."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+from datetime import date
+from functools import cached_property
+
+from ml.band import BY_SLUG, Band
+from ml.inputs.people import People
+from ml.plan import findings
+from ml.plan.build import plan_for_answers
+from ml.plan.rules.risk import HEART_AGE_GAP
+from ml.plan.types import Plan, Step, Topic
+from ml.risk import assessment
+from ml.risk.assessment import Assessment
+from ml.stored import Stored
+from ml.tabular.risk_model import RiskModel
+from ml.wording import Message
+
+
+class AdvisedStep(Stored):
+    action: Message
+    deadline: Message | None  # None where the action names its own
+    explanation: list[Message]
+    within_days: int
+    is_emergency: bool
+    is_recheck: bool  # it is given only for want of any other
+
+
+class Advice(Stored):
+    """As it was given on the day. Later facts and later rules leave it alone."""
+
+    band: Band | None
+    band_is_at_least: bool
+    reasons: list[Message]  # for the band
+    steps: list[AdvisedStep]  # most urgent first
+    notes: list[Message]
+    risk_enhancers: list[Message]  # those that no note speaks of
+    calcium_percentile: Message | None
+    may_reassure: bool
+
+
+class CheckResult(Assessment):
+    advice: Advice
+    model_band: Band | None = None
+
+    @property
+    def band(self) -> Band | None:
+        return self.advice.band
+
+
+@dataclass(frozen=True)
+class SingleCheck:
+    answers: Mapping[str, float | str]
+    day: date
+    offered: Collection[str]
+    measured_on: Mapping[str, date] = field(default_factory=dict)  # by fact, where that is not `day`
+
+    @cached_property
+    def person(self) -> People:
+        return People.from_answers(self.answers)
+
+    def before_model(self) -> CheckResult:
+        """All that needs no worker, so that an emergency shows at once."""
+        return CheckResult(
+            **dict(assessment.from_guidelines(self.person, self.offered)), advice=self._advice({})
+        )
+
+    def with_model(self, so_far: CheckResult, model: RiskModel) -> CheckResult:
+        result = assessment.with_model(so_far, model, self.person)
+        own = result.explained
+        found = findings.of_model(model, self.person, own and own.value, own and own.heart_age)
+        model_band = BY_SLUG.get(str(found["model_band"]))
+        # Beside a guideline score, the plan takes nothing from our model but an old heart age.
+        has_old_heart = own and (own.heart_age or 0) >= self.person["age"][0] + HEART_AGE_GAP
+        advice = so_far.advice if so_far.headline and not has_old_heart else self._advice(found)
+        return result.model_copy(update={"advice": advice, "model_band": model_band})
+
+    def _advice(self, found: Mapping[str, float | str | None]) -> Advice:
+        answers = {**self.answers, **found}
+        return _advice_of(
+            plan_for_answers(answers, self.day, offered=self.offered, measured_on=self.measured_on)
+        )
+
+
+def _advice_of(plan: Plan) -> Advice:
+    noted = [note.fact_names for note in plan.notes]
+    return Advice(
+        band=plan.band,
+        band_is_at_least=plan.band_is_at_least,
+        reasons=[reason.text for reason in plan.reasons if reason.band is not None],
+        steps=[_advised(step) for step in plan.steps],
+        notes=[note.text for note in plan.notes],
+        risk_enhancers=[each.text for each in plan.risk_enhancers if each.fact_names not in noted],
+        calcium_percentile=plan.calcium_percentile.text if plan.calcium_percentile else None,
+        may_reassure=plan.may_reassure,
+    )
+
+
+def _advised(step: Step) -> AdvisedStep:
+    """A reason that gives no band is not listed with the band, so it goes with its step."""
+    return AdvisedStep(
+        action=step.action,
+        deadline=step.deadline,
+        explanation=[*(reason.text for reason in step.reasons if reason.band is None), step.detail],
+        within_days=step.within_days,
+        is_emergency=step.is_emergency,
+        is_recheck=step.key == Topic.RECHECK,
+    )
