@@ -69,10 +69,11 @@ class SingleCheck:
     def with_model(self, so_far: CheckResult, model: RiskModel) -> CheckResult:
         result = assessment.with_model(so_far, model, self.person)
         own = result.explained
-        found = findings.of_model(model, self.person, own and own.value, own and own.heart_age)
+        risk, heart_age = (own.value, own.heart_age) if own else (None, None)
+        found = findings.of_model(model, self.person, risk, heart_age)
         model_band = BY_SLUG.get(str(found["model_band"]))
         # Beside a guideline score, the plan takes nothing from our model but an old heart age.
-        has_old_heart = own and (own.heart_age or 0) >= self.person["age"][0] + HEART_AGE_GAP
+        has_old_heart = (heart_age or 0) >= self.person["age"][0] + HEART_AGE_GAP
         advice = so_far.advice if so_far.headline and not has_old_heart else self._advice(found)
         return result.model_copy(update={"advice": advice, "model_band": model_band})
 

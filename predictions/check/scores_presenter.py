@@ -61,7 +61,10 @@ def heart_attack_or_stroke(assessment: Assessment) -> Risk:
     if (score2 := assessment.scores.get("score2_10y")) and score2.needs:
         offer = _("With %(needs)s, we could use your own region's guideline.")
         source += " " + offer % {"needs": _listed(score2.needs)}
-    return _risk(assessment.scores[name], label, counts, source)
+    risk = _risk(assessment.scores[name], label, counts, source)
+    if "mesa_chd_10y" in assessment.scores:
+        risk.remarks.append(_("This number does not count your calcium score."))
+    return risk
 
 
 def heart_death(assessment: Assessment) -> Risk:

@@ -46,7 +46,7 @@ def draft_for(patient_id: UUID, last: CheckInputs | None) -> Draft:
 def _as_typed(
     answers: dict[str, float | str], facts: dict[str, Fact], last: CheckInputs | None
 ) -> dict[str, EnteredQuantity]:
-    stated = models.Fact.objects.filter(record__in={fact.record_id for fact in facts.values()}).exclude(
+    stated = models.Fact.objects.filter(record__in={UUID(fact.record_id) for fact in facts.values()}).exclude(
         unit=""
     )
     units = {(str(record), name): unit for record, name, unit in stated.values_list("record", "name", "unit")}
