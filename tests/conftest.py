@@ -101,7 +101,10 @@ def page(chromium, site):
 def add_check(client_of):
     """Sends the form as a user would, and runs its job as a worker would."""
 
-    def add(user, base=WITH_LABS, *, url="/check/", run=True, **changes):
+    def add(user, base=WITH_LABS, *, url="/check/", run=True, earlier=None, **changes):
+        """With `earlier`, the form was first filled in from the history, so what is unchanged is carried."""
+        if earlier:
+            changes["draft"] = client_of(user).get(url).context["sealed_draft"]
         answers = {name: value for name, value in (base | changes).items() if value is not None}
         response = client_of(user).post(url, answers)
         assert response.status_code == 302, response.context["form"].errors

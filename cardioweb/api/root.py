@@ -20,7 +20,7 @@ from accounts.models import User
 from cardioweb.api.endpoints import Rejected, router
 from ml.inputs.people import People
 from ml.plan.file_task import DANGEROUS_PRESSURE
-from ml.risk.banding import has_severe_blood_pressure
+from ml.plan.rules.vital_signs import has_severe_blood_pressure
 from predictions.check.codes import PRESSURES
 
 

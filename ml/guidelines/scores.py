@@ -38,6 +38,11 @@ def compute(people: People, offered: Iterable[str]) -> Scores:
     return {name: score for family in offered for name, score in FAMILIES[family](people).items()}
 
 
+def meant_for(people: People) -> dict[str, np.ndarray]:
+    """The scores that are only for some people, and who those are. Others need not hear why they have none."""
+    return {"smart2_10y": people.has_artery_disease, "mesa_chd_10y": ~np.isnan(people["calcium_score"])}
+
+
 def _any_score(limits: Limits) -> Limits:
     return limits.unless(
         limits.people["pregnant"] == 1, _("This score does not apply in pregnancy.")

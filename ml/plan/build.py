@@ -47,9 +47,21 @@ def plan(
 
 
 def plan_for_answers(
-    answers: Mapping[str, float | str | None], day: date, *, offered: Collection[str], record_id: str = ""
+    answers: Mapping[str, float | str | None],
+    day: date,
+    *,
+    offered: Collection[str],
+    record_id: str = "",
+    measured_on: Mapping[str, date] | None = None,
 ) -> Plan:
-    """The plan for one check alone, on its own day. Add what our model found to the answers, once it has run."""
-    at = datetime.combine(day, time(), UTC)
-    facts = [Fact(name, value, at, at, record_id) for name, value in fact_values(answers).items()]
+    """The plan for one check alone, on its own day. Add what our model found to the answers, once it has run.
+
+    `measured_on` dates the facts that are older than the check.
+    """
+    entered_at = datetime.combine(day, time(), UTC)
+    at = {name: datetime.combine(on, time(), UTC) for name, on in (measured_on or {}).items()}
+    facts = [
+        Fact(name, value, at.get(name, entered_at), entered_at, record_id)
+        for name, value in fact_values(answers).items()
+    ]
     return plan(facts, day, offered=offered)

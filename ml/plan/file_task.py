@@ -82,8 +82,7 @@ def _score(offered: Collection[str], batch: Batch) -> dict[str, list[str]]:
         **{name: computed.get(name, not_offered) for name in GUIDELINES},
         "heart_age": age,
     }
-    # Why one of these is empty is said only of the people whom it is for.
-    intended = {"smart2_10y": people.has_artery_disease, "mesa_chd_10y": ~np.isnan(people["calcium_score"])}
+    intended = scores.meant_for(people)
     estimates |= {name: computed.get(name, not_offered) for name in intended}
     remarks = {
         name: np.where(intended.get(name, True), _remarks_on(each), "") for name, each in estimates.items()

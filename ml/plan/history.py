@@ -1,11 +1,12 @@
 """Which facts stand: today, and on each earlier day when something was entered."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import date, datetime
 from operator import attrgetter
 
 import numpy as np
 
+from ml.inputs.catalogue import CHOICES, QUANTITIES
 from ml.inputs.people import COLUMNS, DERIVED_FROM, People, encode
 from ml.plan.facts import Fact, Standing
 
@@ -17,6 +18,7 @@ NO_FACT = -1
 LASTING = ("ecg_atrial_fibrillation", "ecg_infarction", "ecg_st_elevation", "ecg_dangerous_rhythm")
 # A given value gives way to one that can be worked out from newer measurements.
 OUTDATED_BY = {"bmi": ("weight_kg",), "egfr": ("creatinine",), "ldl": ("total_cholesterol", "triglycerides")}
+REPEATED = {*CHOICES, "height_cm"}  # every check states them again
 GROWING_YEARLY = ("age", "years_since_first_event")
 PREGNANCY_DAYS = 365  # nine months, and the three after the birth
 
@@ -49,11 +51,21 @@ class History:
         indices = set(self._standing[-1, self._columns(names)].tolist()) - {NO_FACT}
         return [self._facts[index] for index in sorted(indices, reverse=True)]
 
-    def has_news(self, names: Iterable[str], since: datetime) -> np.ndarray:
-        """For each day, whether a fact behind these entries was entered after the given moment."""
+    def has_news(self, names: Sequence[str], since: datetime) -> np.ndarray:
+        """For each day, whether a fact behind these entries was entered after the given moment.
+
+        Where the first is a measurement, an answer that each check merely repeats is no news of it.
+        """
         standing = self._standing[:, self._columns(names)]
         indices = set(standing.ravel().tolist()) - {NO_FACT}
         news = [index for index in indices if self._facts[index].entered_at > since]
+        if news and names[0] in QUANTITIES:
+            said = {
+                fact.name: fact.value
+                for fact in self._facts
+                if fact.name in REPEATED and fact.entered_at <= since
+            }
+            news = [index for index in news if said.get(self._facts[index].name) != self._facts[index].value]
         return np.isin(standing, news).sum(axis=1) > 0
 
     def age_on_entry(self, name: str) -> np.ndarray:

@@ -15,6 +15,7 @@ class Category(StrEnum):
     VITAL_SIGNS = "vital-signs"
     LABORATORY = "laboratory"
     SOCIAL_HISTORY = "social-history"
+    SURVEY = "survey"
     IMAGING = "imaging"
     PROCEDURE = "procedure"
 

@@ -4,7 +4,7 @@ from predictions.models import Record
 from predictions.records import kinds
 from tests.pages import text_of
 
-LOW, RAISED, HIGH = {"age": 32}, {"egfr": 50}, {"prior_stroke": "yes"}
+LOW, RAISED, HIGH = {"age": 32, "systolic_bp": 120, "diastolic_bp": 75}, {"egfr": 50}, {"prior_stroke": "yes"}
 
 
 @pytest.fixture

@@ -14,7 +14,11 @@ GROWING = ("auth_permission", "django_content_type", "django_migrations")
 # What a migration changes on purpose: the value to compare in a column's place.
 COMPARED_AS = {
     ("predictions_spreadsheet", "source"): "iif(state = 'done', '', source)",  # it named a removed file
-    ("predictions_record", "inputs"): "json_remove(inputs, '$.scores')",  # a CT's markings hold them
+    # A CT's markings hold its scores. test_stored_checks.py checks the rest.
+    ("predictions_record", "inputs"): "json_remove(inputs, '$.scores', '$.carried')",
+    ("predictions_record", "result"): (
+        "iif(kind = 'form', json_remove(result, '$.reasons', '$.flags', '$.advice', '$.model_band', '$.derived.ldl'), result)"
+    ),
 }
 # Rows that a migration changes or removes on purpose. tests/accounts/test_upgrade.py checks them.
 LOST_ADDRESS = "email = '' OR email LIKE '%@lost-address.invalid'"

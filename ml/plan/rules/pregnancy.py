@@ -1,5 +1,8 @@
 """In pregnancy, much that could otherwise wait is for a midwife today."""
 
+import numpy as np
+
+from ml.inputs.people import People
 from ml.plan.profile import PRESSURE
 from ml.plan.rules.rule import TODAY, Action, Rule
 from ml.plan.types import Topic
@@ -39,10 +42,15 @@ CALL_TODAY = Action(
     TODAY, _("Call your midwife or doctor today"), WARNING_SIGNS, _("Same-day obstetric assessment")
 )
 
+
+def needs_hospital_now(people: People) -> np.ndarray:
+    return people.has_any("pregnant") & ((people["systolic_bp"] >= 160) | (people["diastolic_bp"] >= 110))
+
+
 RULES = (
     Rule(
         (*PRESSURE, "pregnant"),
-        lambda p: p.pregnant & p.pressure_from(160, 110),
+        needs_hospital_now,
         _("You are pregnant, and your blood pressure is dangerously high."),
         _("Severe hypertension in pregnancy (≥160/110)."),
         topic=Topic.BLOOD_PRESSURE,
