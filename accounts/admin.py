@@ -123,10 +123,13 @@ class UserAdmin(LongList):
 class ShareAdmin(ReadOnly, LongList):
     """An admin can end a link, but only a patient can make one."""
 
-    list_display = ("patient", "clinician", "created_at")
+    list_display = ("patient", "clinician", "standing", "created_at")
     search_fields = ("patient_words__contains", "clinician__words__contains")
     people = ("patient", "clinician")
     ordering = ("-pk",)
+
+    def standing(self, share: Share) -> str:
+        return "In force" if share.clinician.is_clinician and share.clinician.is_active else "Paused"
 
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return admin.ModelAdmin.has_delete_permission(self, request, obj)

@@ -4,6 +4,7 @@ import logging
 
 from django.conf import settings
 from django.core.mail import send_mail
+from django.core.mail.backends.base import BaseEmailBackend
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
@@ -19,12 +20,17 @@ def mail_is_printed() -> bool:
     return settings.EMAIL_BACKEND == "django.core.mail.backends.console.EmailBackend"
 
 
-def notify(address: str, news: str, *, page: str = "home") -> bool:
-    """Returns whether the mail server took it. What it announces is saved, and shows on the site regardless."""
+def notify(address: str, news: str, *, page: str = "home", over: BaseEmailBackend | None = None) -> bool:
+    """Returns whether the mail server took it. What it announces is saved, and shows on the site regardless.
+
+    `over` is a connection to leave open for the next email. The caller closes it.
+    """
     link = settings.SITE_URL + reverse(page) if settings.DEPLOYED else ""
     body = f"{news}.\n\n{_('Sign in to CardioWeb, or register with this address, to see it.')}\n{link}\n"
     try:
-        send_mail(settings.ACCOUNT_EMAIL_SUBJECT_PREFIX + news, body, None, [address])
+        if over:
+            over.open()
+        send_mail(settings.ACCOUNT_EMAIL_SUBJECT_PREFIX + news, body, None, [address], connection=over)
     except OSError:
         logger.exception("An email could not be sent. Check EMAIL_URL.")
         return False

@@ -1,7 +1,7 @@
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Any, ClassVar
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
@@ -118,6 +118,13 @@ class ShareQuerySet(models.QuerySet["Share"]):
         """Shares count only while the admin's approval stands."""
         return self.filter(clinician=user) if user.is_clinician else self.none()
 
+    def in_force(self) -> "ShareQuerySet":
+        return self.filter(clinician__in=User.objects.clinicians())
+
+    def paused(self) -> "ShareQuerySet":
+        """The clinician is deactivated or no longer approved, and sees nothing unless an admin undoes that."""
+        return self.exclude(clinician__in=User.objects.clinicians())
+
 
 class Share(models.Model):
     """A patient lets a clinician see their records. Stopping deletes the row."""
@@ -152,23 +159,29 @@ class InvitationQuerySet(models.QuerySet["Invitation"]):
     def expired(self) -> "InvitationQuerySet":
         return self.filter(created_at__lt=timezone.now() - INVITATION_LIFE)
 
+    def unexpired(self) -> "InvitationQuerySet":
+        return self.filter(created_at__gte=timezone.now() - INVITATION_LIFE)
+
     def readdress(self, old: str, new: str) -> None:
         """An invitation follows its person, so that the next holder of their old address gets nothing."""
         invited_at_both = self.filter(email=new).values("clinician")
         self.filter(email=old, clinician__in=invited_at_both).delete()
+        self.filter(email=old, first_email="").update(first_email=old)
         self.filter(email=old).update(email=new)
 
     def open_to(self, user: User) -> "InvitationQuerySet":
         return (
-            self.filter(
-                email=user.email,
-                created_at__gte=timezone.now() - INVITATION_LIFE,
-                clinician__is_clinician=True,
-                clinician__is_active=True,
-            )
+            self.unexpired()
+            .filter(email=user.email, is_declined=False, clinician__in=User.objects.clinicians())
             .select_related("clinician")
             .order_by("created_at")
         )
+
+
+class Delivery(models.TextChoices):
+    WAITING = "waiting", _("Email on its way")
+    SENT = "sent", _("Emailed")
+    FAILED = "failed", _("Email failed")
 
 
 class Invitation(models.Model):
@@ -177,7 +190,10 @@ class Invitation(models.Model):
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     clinician = models.ForeignKey(User, models.CASCADE, related_name="invitations")
     email = models.EmailField(db_index=True)
-    is_emailed = models.BooleanField(default=False, editable=False)
+    # The clinician learns of neither a change of address nor a refusal, since both need an account.
+    first_email = models.EmailField(blank=True, help_text="Empty unless its person has changed address.")
+    is_declined = models.BooleanField(default=False)
+    delivery = models.CharField(max_length=10, choices=Delivery, default=Delivery.SENT)
     created_at = models.DateTimeField(default=timezone.now, editable=False)
 
     objects = InvitationQuerySet.as_manager()
@@ -188,6 +204,24 @@ class Invitation(models.Model):
     def __str__(self) -> str:
         return f"{self.clinician} to {self.email}"
 
+    @property
+    def address_typed(self) -> str:
+        return self.first_email or self.email
+
+    @property
+    def expires_at(self) -> datetime:
+        return self.created_at + INVITATION_LIFE
+
+
+class InvitationEmail(models.Model):
+    """Outlives its invitation, so that cancelled and renewed ones count towards the hourly limit too."""
+
+    clinician = models.ForeignKey(User, models.CASCADE, related_name="invitation_emails")
+    created_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return self.created_at.isoformat()
+
 
 class Action(models.TextChoices):
     OPENED_HISTORY = "opened_history", _("Opened your history")
@@ -197,6 +231,8 @@ class Action(models.TextChoices):
     EXPORTED_HISTORY = "exported_history", _("Downloaded your history")
     EXPORTED = "exported", _("Downloaded a result")
     ADDED = "added", _("Added a record for you")
+    CORRECTED = "corrected", _("Corrected a record that they had added")
+    WITHDREW = "withdrew", _("Withdrew a record that they had added")
     REVIEWED = "reviewed", _("Reviewed a result")
 
 

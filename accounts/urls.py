@@ -1,5 +1,6 @@
 from django.urls import path
 
+from accounts.invitations import views as invitations
 from accounts.submissions.views import unsent_form
 from accounts.views import account, sharing, tokens
 
@@ -17,6 +18,8 @@ urlpatterns = [
     path("sharing/<uuid:clinician_id>/start/", sharing.start, name="start_sharing"),
     path("sharing/<uuid:clinician_id>/stop/", sharing.stop, name="stop_sharing"),
     path("invitations/<uuid:invitation_id>/", sharing.answer_invitation, name="answer_invitation"),
-    path("patients/invite/", sharing.invite, name="invite"),
+    path("patients/invite/", invitations.invite, name="invite"),
+    path("invitations/<uuid:invitation_id>/renew/", invitations.renew, name="renew_invitation"),
+    path("invitations/<uuid:invitation_id>/cancel/", invitations.cancel, name="cancel_invitation"),
     path("patients/<uuid:patient_id>/remove/", sharing.remove_patient, name="remove_patient"),
 ]

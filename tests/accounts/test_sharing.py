@@ -1,10 +1,12 @@
+import json
 from datetime import timedelta
 
 import pytest
 from django.utils import timezone
 
+from accounts.export import account_files
+from accounts.invitations import sending
 from accounts.models import Invitation, Share
-from accounts.views import sharing
 from tests.pages import text_of
 
 
@@ -27,6 +29,19 @@ def test_a_share_ends_with_the_clinicians_approval(client_of, patient, clinician
     clinician.is_clinician = False
     clinician.save()
     assert client.get(url).status_code == 404
+
+
+@pytest.mark.parametrize("flag", ["is_clinician", "is_active"])
+def test_a_clinician_who_cannot_see_the_records_is_listed_as_paused(client_of, patient, clinician, flag):
+    def listed():
+        who_can, _, rest = text_of(client_of(patient).get("/sharing/")).partition("Who has seen your records")
+        account = json.load(next(account_files(patient)).open())
+        return "Stop sharing" in who_can, "Stop sharing" in rest, len(account["shared_with"])
+
+    for stands, expected in ((False, (False, True, 0)), (True, (True, False, 1))):
+        setattr(clinician, flag, stands)
+        clinician.save()
+        assert listed() == expected
 
 
 def test_only_approved_clinicians_can_be_found_and_never_by_email(client_of, patient, doctor, make_user):
@@ -64,7 +79,7 @@ def test_the_patient_decides_on_an_invitation(client_of, patient, doctor, answer
     client = client_of(patient)
     assert "has asked to see your records" in text_of(client.get("/"))
     client.post(f"/invitations/{Invitation.objects.get().pk}/", {"answer": answer})
-    assert (Share.objects.count(), Invitation.objects.count()) == (shares, 0)
+    assert (Share.objects.count(), Invitation.objects.open_to(patient).count()) == (shares, 0)
 
 
 def test_an_old_invitation_cannot_be_accepted(client_of, patient, doctor):
@@ -73,7 +88,7 @@ def test_an_old_invitation_cannot_be_accepted(client_of, patient, doctor):
 
 
 def test_invitations_are_rate_limited(client_of, doctor, mailoutbox, monkeypatch):
-    monkeypatch.setattr(sharing, "INVITATIONS_AN_HOUR", 2)
+    monkeypatch.setattr(sending, "INVITATIONS_AN_HOUR", 2)
     for name in "aabc":
         client_of(doctor).post("/patients/invite/", {"email": f"{name}@example.org"})
     assert [mail.to for mail in mailoutbox] == [["a@example.org"], ["b@example.org"]]

@@ -1,0 +1,1 @@
+"""A clinician asks a patient to share, by email."""
