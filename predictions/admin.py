@@ -2,11 +2,13 @@ import functools
 from pathlib import Path
 from typing import Any
 
-from django.contrib import admin
-from django.core.exceptions import PermissionDenied
+from django import forms
+from django.apps import apps
+from django.contrib import admin, messages
+from django.core.exceptions import BadRequest, PermissionDenied
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.shortcuts import redirect, render
 from django.urls import URLPattern, path
 from django.utils.html import format_html
 from pydantic_core import to_json
@@ -15,8 +17,9 @@ from accounts.access import log_access, user_of
 from accounts.admin_lists import LongList, ReadOnly
 from accounts.models import Action
 from ml import model_folder
-from predictions.jobs import lifecycle
-from predictions.models import InstalledModel, Job, Record, Review
+from predictions.jobs import failures, lifecycle
+from predictions.jobs.registry import job_types
+from predictions.models import FailedJob, InstalledModel, Job, Record, Review, State
 from predictions.records import kinds
 
 
@@ -37,18 +40,33 @@ class KindFilter(admin.SimpleListFilter):
         return queryset.filter(kind=self.value()) if self.value() else queryset
 
 
+class RetryForm(forms.Form):
+    table = forms.ChoiceField(choices=lambda: [(model._meta.label,) * 2 for model in job_types])
+    job = forms.UUIDField(required=False)  # without one, all that have failed
+
+
 class RetriesJobs(admin.ModelAdmin):
     actions = ("retry",)
 
     @admin.action(description="Retry the selected failed jobs", permissions=["retry"])
     def retry(self, request: HttpRequest, jobs: QuerySet[Job]) -> None:
-        self.message_user(request, f"{sum(map(lifecycle.retry, jobs))} failed job(s) queued again.")
+        queued = lost = 0
+        for job in jobs.filter(state=State.FAILED):
+            if job_types[type(job)].has_its_files(job):
+                queued += lifecycle.retry(job)
+            else:
+                lost += 1
+        if queued or not lost:
+            self.message_user(request, f"{queued} failed job(s) queued again.")
+        if lost:
+            why = "cannot be retried, because their files have gone. The sender must upload them again."
+            self.message_user(request, f"{lost} failed job(s) {why}", messages.WARNING)
 
     def has_retry_permission(self, request: HttpRequest) -> bool:
         return user_of(request).has_perm("predictions.change_record")
 
     def last_error(self, job: Job) -> str:
-        return job.error.rpartition("\n")[2]
+        return job.last_error
 
 
 @admin.register(Record)
@@ -125,6 +143,37 @@ class RecordAdmin(ReadOnly, RetriesJobs, LongList):
     @admin.display(description="Result")
     def shown_result(self, record: Record) -> str:
         return _folded(record.result)
+
+
+@admin.register(FailedJob)
+class FailedJobAdmin(ReadOnly, RetriesJobs):
+    """Every table of jobs on one page, with nothing that names a person or tells of their health."""
+
+    def get_urls(self) -> list[URLPattern]:
+        return [path("", self.admin_site.admin_view(self.tables), name="predictions_failedjob_changelist")]
+
+    def tables(self, request: HttpRequest) -> HttpResponse:
+        if not self.has_view_permission(request):
+            raise PermissionDenied
+        if request.method == "POST":
+            return self._retry_chosen(request)
+        context = self.admin_site.each_context(request) | {
+            "title": "Failed jobs",
+            "tables": list(failures.by_table()),
+            "may_retry": self.has_retry_permission(request),
+        }
+        return render(request, "admin/failed_jobs.html", context)
+
+    def _retry_chosen(self, request: HttpRequest) -> HttpResponse:
+        if not self.has_retry_permission(request):
+            raise PermissionDenied
+        form = RetryForm(request.POST)
+        if not form.is_valid():
+            raise BadRequest
+        jobs = apps.get_model(form.cleaned_data["table"]).objects.all()
+        only = form.cleaned_data["job"]
+        self.retry(request, jobs.filter(pk=only) if only else jobs)
+        return redirect(request.path)
 
 
 @admin.register(InstalledModel)

@@ -87,6 +87,9 @@ class UploadJob(JobType[Upload, Contents]):
         if job.state != State.FAILED:
             parts.discard(job)
 
+    def has_its_files(self, job: Upload) -> bool:
+        return bool(job.size) and super().has_its_files(job)
+
     def tidy(self) -> None:
         erasure.tidy()
 

@@ -10,7 +10,7 @@ class FhirImport(Job):
 
     patient = models.ForeignKey(User, models.CASCADE, related_name="+")
     sender = models.ForeignKey(User, models.CASCADE, related_name="fhir_imports")
-    source = models.CharField(max_length=200, blank=True, help_text="Empty once the job has ended.")
+    source = models.CharField(max_length=200, blank=True, help_text="Empty once it has been read.")
     found = ExactJSONField(default=dict)
 
     objects = models.Manager["FhirImport"]()

@@ -58,6 +58,10 @@ class Job(models.Model):
     def is_pending(self) -> bool:
         return self.state in PENDING
 
+    @property
+    def last_error(self) -> str:
+        return self.error.rpartition("\n")[2]
+
     def report_progress(self, fraction: float) -> None:
         if fraction - self.progress >= 0.1:  # each report is a write
             self.progress = fraction
@@ -79,3 +83,14 @@ class Heartbeat(models.Model):
     def live_queues(cls, since: datetime | None = None) -> set[str]:
         beats = cls.objects.filter(at__gt=since or timezone.now() - SILENCE)
         return set(beats.values_list("queue", flat=True))
+
+
+class FailedJob(models.Model):
+    """No table: each kind of job has its own. This gives their failures a place and a permission in the admin."""
+
+    class Meta:
+        managed = False
+        default_permissions = ("view",)
+
+    def __str__(self) -> str:
+        return "Failed job"

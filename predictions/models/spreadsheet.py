@@ -11,7 +11,7 @@ class Spreadsheet(Job):
     owner = models.ForeignKey(User, models.CASCADE, related_name="spreadsheets")
     name = models.CharField(max_length=255)
     task = models.CharField(max_length=10)
-    source = models.CharField(max_length=200, blank=True, help_text="Empty once the job has ended.")
+    source = models.CharField(max_length=200, blank=True, help_text="Empty once it has been read.")
     scored = models.CharField(max_length=200, blank=True)
     summary = ExactJSONField(default=dict)
 

@@ -12,7 +12,7 @@ from accounts.export import HeldFile
 from accounts.models import User
 from predictions.files import file_store, scratch
 from predictions.jobs.registry import JobType
-from predictions.models import Spreadsheet
+from predictions.models import Spreadsheet, State
 from predictions.spreadsheets.choices import TASKS
 from predictions.spreadsheets.summary import Summary, score_file
 
@@ -42,8 +42,12 @@ class SpreadsheetJob(JobType[Spreadsheet, Scored]):
         )
 
     def ended(self, job: Spreadsheet) -> None:
-        Spreadsheet.objects.filter(pk=job.pk).update(source="")
-        file_store.release(job.source)
+        if job.state != State.FAILED:  # an admin's retry needs it
+            Spreadsheet.objects.filter(pk=job.pk).update(source="")
+            file_store.release(job.source)
+
+    def has_its_files(self, job: Spreadsheet) -> bool:
+        return bool(job.source) and super().has_its_files(job)
 
     def tidy(self) -> None:
         Spreadsheet.objects.filter(created_at__lt=timezone.now() - KEPT).delete()

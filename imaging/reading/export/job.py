@@ -7,7 +7,8 @@ from imaging.models import DicomExport, Study
 from imaging.reading import studies
 from imaging.reading.kind import ExamKind
 from predictions.files import file_store, scratch
-from predictions.jobs.registry import JobType
+from predictions.jobs.registry import JobType, job_types
+from predictions.models import Record
 from predictions.records.kinds import kind_of
 
 file_store.held_by(DicomExport, "file", owner="record")
@@ -34,3 +35,6 @@ class DicomExportJob(JobType[DicomExport, str]):
     def store(self, job: DicomExport, product: str) -> None:
         DicomExport.objects.filter(pk=job.pk).update(file=product)
         file_store.release(job.file)  # an earlier export's
+
+    def has_its_files(self, job: DicomExport) -> bool:
+        return job_types[Record].has_its_files(job.record)

@@ -12,7 +12,7 @@ from predictions.exchange.fhir.importing import read_bundle
 from predictions.files import file_store
 from predictions.jobs import lifecycle
 from predictions.jobs.registry import JobType
-from predictions.models import FhirImport, Queue
+from predictions.models import FhirImport, Queue, State
 
 KEPT = timedelta(hours=1)
 
@@ -30,8 +30,12 @@ class FhirImportJob(JobType[FhirImport, ImportedValues]):
         FhirImport.objects.filter(pk=job.pk).update(found=as_json(product, ImportedValues))
 
     def ended(self, job: FhirImport) -> None:
-        FhirImport.objects.filter(pk=job.pk).update(source="")
-        file_store.release(job.source)
+        if job.state != State.FAILED:  # an admin's retry needs it
+            FhirImport.objects.filter(pk=job.pk).update(source="")
+            file_store.release(job.source)
+
+    def has_its_files(self, job: FhirImport) -> bool:
+        return bool(job.source) and super().has_its_files(job)
 
     def tidy(self) -> None:
         FhirImport.objects.filter(created_at__lt=timezone.now() - KEPT).delete()
