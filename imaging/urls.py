@@ -3,6 +3,7 @@ from django.urls import path
 from imaging.ct import views as calcium
 from imaging.image_cnn import comparison as image_cnns
 from imaging.intake import views as uploads
+from imaging.intake import withdrawing
 from imaging.reading import views as scans
 from imaging.reading.export import views as export
 
@@ -11,6 +12,7 @@ urlpatterns = [
     path("patients/<uuid:patient_id>/upload/", uploads.page, name="upload_for"),
     path("uploads/<uuid:upload_id>/", uploads.report, name="upload_report"),
     path("uploads/<uuid:upload_id>/dismiss/", uploads.dismiss, name="upload_dismiss"),
+    path("uploads/<uuid:upload_id>/withdraw/", withdrawing.confirm, name="upload_withdraw"),
     path("uploads/<uuid:upload_id>/parts/<int:index>/", uploads.part, name="upload_part"),
     path("uploads/<uuid:upload_id>/finish/", uploads.finish, name="upload_finish"),
     path("uploads/<uuid:upload_id>/cancel/", uploads.cancel, name="upload_cancel"),

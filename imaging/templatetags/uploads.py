@@ -1,9 +1,12 @@
 from typing import Any
 
 from django import template
+from django.db.models import Q
 
 from accounts.models import User
 from imaging.intake import reports
+from imaging.models import Upload
+from predictions.models import Record
 
 register = template.Library()
 
@@ -19,3 +22,11 @@ def upload_notices(context: template.Context, patient: User | None = None) -> di
         sent.filter(patient=patient) if patient else sent.exclude(patient=sender).select_related("patient")
     )
     return {"uploads": shown[:MOST_SHOWN], "names_patient": patient is None}
+
+
+@register.simple_tag
+def upload_with_more_than(record: Record) -> Upload | None:
+    """The upload that made it, if that held other exams too."""
+    upload = Upload.objects.filter(Q(studies=record.pk) | Q(pk=record.pk)).defer("file_sizes").first()
+    has_more = upload and (upload.exam_refusals or reports.records_of(upload).exclude(pk=record.pk).exists())
+    return upload if has_more else None

@@ -1,8 +1,9 @@
+from predictions.models.amendment import Amendment, Change
 from predictions.models.fact import Fact
 from predictions.models.fhir_import import FhirImport
 from predictions.models.files import FilePin, LooseFile
 from predictions.models.installed import InstalledModel
-from predictions.models.job import Heartbeat, Job, Queue, State
+from predictions.models.job import FailedJob, Heartbeat, Job, Queue, State
 from predictions.models.opinions import SecondOpinions
 from predictions.models.plan import ClosedStep, StoredPlan
 from predictions.models.record import Record
@@ -11,8 +12,11 @@ from predictions.models.spreadsheet import Spreadsheet
 from predictions.models.tally import Tally
 
 __all__ = [
+    "Amendment",
+    "Change",
     "ClosedStep",
     "Fact",
+    "FailedJob",
     "FhirImport",
     "FilePin",
     "Heartbeat",

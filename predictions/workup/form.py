@@ -2,10 +2,13 @@ import uuid
 from typing import Any
 
 from django import forms
-from django.utils.translation import gettext_lazy
+from django.utils.translation import gettext, gettext_lazy
 
+from ml import wording
 from ml.inputs.fields import Quantity
-from ml.tabular.workup.inputs import INPUTS
+from ml.model_folder import ModelUnavailable
+from ml.tabular.workup import model as coronary
+from ml.tabular.workup.inputs import INPUTS, as_rows
 from predictions.check.fields import field_for
 from predictions.check.questions_presenter import QuestionSection, question
 from predictions.workup.result import WorkupInputs
@@ -25,6 +28,15 @@ class WorkupForm(forms.Form):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.fields.update(ANSWER_FIELDS)
+
+    def clean(self) -> None:
+        try:
+            limits = coronary.limits()
+        except ModelUnavailable:  # the values are saved, and their job says why there is no result
+            return
+        for name, (who, why) in limits.exceeded(as_rows(self.cleaned_data)).items():
+            if who[0]:
+                self.add_error(name, wording.render(why, gettext))
 
     def inputs(self) -> WorkupInputs:
         answers = {name: self.cleaned_data[name] for name in INPUTS if self.cleaned_data[name] is not None}

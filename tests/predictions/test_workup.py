@@ -8,9 +8,12 @@ from django.core.management import CommandError, call_command
 from accounts.models import Action
 from ml.tabular.workup import model as coronary
 from ml.tabular.workup.inputs import INPUTS, as_rows
+from predictions.check.answers import EnteredQuantity
 from predictions.jobs import lifecycle
 from predictions.models import Record
+from predictions.records.adding import add_record, new_record
 from predictions.workup.kind import WORKUP
+from predictions.workup.result import WorkupInputs
 from tests.pages import text_of
 
 VALUES = dict(
@@ -33,6 +36,17 @@ def add_workup(send):
         return Record.objects.get(pk=record_id)
 
     return add
+
+
+@pytest.fixture
+def refused(patient, clinician):
+    """As when the model's limits have changed since the form was sent."""
+    inputs = WorkupInputs(
+        answers={"age": 88.0, "sex": "male", "cp": "1"}, typed={"age": EnteredQuantity("88")}
+    )
+    record = add_record(new_record(patient, WORKUP, inputs), clinician)
+    lifecycle.run(Record, record.pk)
+    return Record.objects.get(pk=record.pk)
 
 
 @pytest.fixture
@@ -95,16 +109,24 @@ def test_a_double_click_saves_one_entry(send):
     assert Record.objects.count() == 1
 
 
-def test_nobody_like_the_patient_in_the_data_means_no_number(add_workup, client_of, clinician):
-    record = add_workup(VALUES | {"age": 88})
+def test_each_value_past_the_models_limits_is_a_form_error(send):
+    response = send(VALUES | {"age": 88, "thalach": 240, "cp": ""})
+    assert set(response.context["form"].errors) == {"age", "thalach", "cp"}
+    assert "Age is outside the range that the model has seen: 28 to 77 years." in text_of(response)
+    assert b'value="2.4"' in response.content and not Record.objects.exists()
+    assert send(VALUES | {"age": 77}).status_code == 302
+
+
+def test_nobody_like_the_patient_in_the_data_means_no_number(refused, client_of, clinician):
+    record = refused
     assert (record.state, record.result) == ("refused", {})
     page = text_of(client_of(clinician).get(record.get_absolute_url()))
     assert "Age is outside the range that the model has seen: 28 to 77 years." in page
     assert "88 years" in page
 
 
-def test_only_a_workup_with_a_result_gives_one_to_other_systems(add_workup, client_of, patient):
-    done, refused = add_workup(), add_workup(VALUES | {"age": 88})
+def test_only_a_workup_with_a_result_gives_one_to_other_systems(add_workup, refused, client_of, patient):
+    done = add_workup()
     assert WORKUP.published(done).model_dump() == {
         name: done.result[name] for name in ("probability", "likely_grade", "grade_shares")
     }

@@ -38,12 +38,30 @@ class Severity:
         return 1 + (self.shares(log_odds).cumsum(axis=1) < 0.5).sum(axis=1)
 
 
+@dataclass(frozen=True)
+class Limits:
+    """Beyond what any referred person had, the model has nothing to say."""
+
+    seen_ranges: dict[str, list[float]]
+
+    def exceeded(self, rows: np.ndarray) -> dict[str, tuple[np.ndarray, Message]]:
+        """By input: who is outside its range, and the reason to give."""
+        text = gettext_noop("%(label)s is outside the range that the model has seen: %(range)s.")
+        found = {}
+        for name, (low, high) in self.seen_ranges.items():
+            declared, values = INPUTS[name], rows[:, COLUMNS[name]]
+            assert isinstance(declared, Quantity)
+            why = message(text, label=declared.label, range=f"{low:g} to {high:g} {declared.units[0].label}")
+            found[name] = ((values < low) | (values > high), why)
+        return found
+
+
 class CoronaryModel:
     def __init__(self, folder: ModelFolder) -> None:
         self.folder = folder
         parameters = json.loads((folder.path / PARAMETERS).read_bytes())
         self.severity = Severity(**parameters["severity"])
-        self._seen_ranges: dict[str, list[float]] = parameters["seen_ranges"]
+        self._limits = Limits(parameters["seen_ranges"])
         self._filler = Filler(*map(np.array, parameters["filler"]))
         self._weights, self._intercept = np.array(parameters["weights"]), parameters["intercept"]
         self._typical = np.array(parameters["typical"], np.float32)
@@ -66,15 +84,7 @@ class CoronaryModel:
         }
 
     def exclusions(self, rows: np.ndarray) -> list[tuple[np.ndarray, Message]]:
-        """Beyond what any referred person had, the model has nothing to say."""
-        text = gettext_noop("%(label)s is outside the range that the model has seen: %(range)s.")
-        found = []
-        for name, (low, high) in self._seen_ranges.items():
-            declared, values = INPUTS[name], rows[:, COLUMNS[name]]
-            assert isinstance(declared, Quantity)
-            why = message(text, label=declared.label, range=f"{low:g} to {high:g} {declared.units[0].label}")
-            found.append(((values < low) | (values > high), why))
-        return found
+        return list(self._limits.exceeded(rows).values())
 
     def _from_filled(self, filled: np.ndarray) -> np.ndarray:
         boosted = np.mean([log_ratios(booster(filled))[:, 0] for booster in self._boosters], axis=0)
@@ -90,3 +100,9 @@ def checked(folder: ModelFolder) -> CoronaryModel:
 @functools.cache
 def load() -> CoronaryModel:
     return checked(open_model(NAME))
+
+
+@functools.cache
+def limits() -> Limits:
+    """For a web process, which loads no model."""
+    return Limits(json.loads((open_model(NAME).path / PARAMETERS).read_bytes())["seen_ranges"])
