@@ -10,7 +10,7 @@ from predictions.check.kind import CHECK
 from predictions.check.result import CheckInputs
 from predictions.jobs import lifecycle
 from predictions.models import Record
-from predictions.records.adding import new_record
+from predictions.records.adding import new_record, replace_earlier_versions
 from predictions.records.kinds import Outcome
 
 
@@ -59,5 +59,4 @@ def _replace(check: Record, inputs: CheckInputs) -> None:
     version.entered_by_id, version.entered_by_name = check.entered_by_id, check.entered_by_name
     version.save(force_insert=True)
     lifecycle.enqueue(version)
-    check.corrects.update(corrected_by=version)
-    Record.objects.filter(pk=check.pk).update(corrected_by=version)
+    replace_earlier_versions(version)
