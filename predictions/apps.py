@@ -8,12 +8,13 @@ class PredictionsConfig(AppConfig):
 
     def ready(self) -> None:
         from accounts import export
+        from predictions.check import carried_readings
         from predictions.exchange.fhir.job import FhirImportJob
         from predictions.jobs import erasure, registry, upkeep
         from predictions.opinions.job import SecondOpinionsJob
         from predictions.opinions.kind import CheckWithOpinions
         from predictions.plan import closing, stored
-        from predictions.records import kinds
+        from predictions.records import amending, kinds, views
         from predictions.records.download import history_files
         from predictions.records.job import RecordJob
         from predictions.spreadsheets.job import SpreadsheetJob, spreadsheet_files
@@ -22,6 +23,9 @@ class PredictionsConfig(AppConfig):
         kinds.register(CheckWithOpinions(), WORKUP)
         registry.register(RecordJob(), SecondOpinionsJob(), SpreadsheetJob(), FhirImportJob())
         export.sources.extend([history_files, spreadsheet_files, closing.closed_step_files])
+        export.sources.append(amending.amendment_files)
+        amending.revisers.append(carried_readings.revise_later_checks)
+        views.stand_ins.append(amending.page_in_place_of_record)
         upkeep.chores.append(stored.renew_outdated)
         post_migrate.connect(stored.derive_after_migrating, sender=self)
         erasure.watch_deletions()

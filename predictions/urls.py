@@ -4,6 +4,7 @@ from predictions.check import views as check
 from predictions.desk import views as desk
 from predictions.plan import views as home
 from predictions.records import views as records
+from predictions.records import withdrawing
 
 urlpatterns = [
     path("", home.home, name="home"),
@@ -13,6 +14,7 @@ urlpatterns = [
     path("records/<uuid:record_id>/", records.detail, name="record"),
     path("records/<uuid:record_id>/status/", records.status, name="record_status"),
     path("records/<uuid:record_id>/delete/", records.delete, name="record_delete"),
+    path("records/<uuid:record_id>/withdraw/", withdrawing.confirm, name="withdraw"),
     path("records/<uuid:record_id>/review/", records.review, name="review"),
     path("records/<uuid:record_id>/correct/", check.correct, name="correct"),
     path("records/<uuid:record_id>/report/", check.report, name="report"),

@@ -21,6 +21,7 @@ from predictions.jobs import lifecycle
 from predictions.models import Spreadsheet, State
 from tests.imaging import scans
 from tests.predictions.test_predict import CLEAN
+from tests.predictions.test_workup import VALUES
 
 CLINICIANS = {"linked", "unlinked", "revoked"}
 SIGNED_IN = {"owner", "other patient", "admin", *CLINICIANS}
@@ -35,6 +36,9 @@ RULES = {
     **dict.fromkeys(("account", "access_log", "download_data", "delete_account"), (SIGNED_IN,)),
     **dict.fromkeys(("record", "record_status", "report"), (OWNER | LINKED, "check")),
     **dict.fromkeys(("record_delete", "correct"), (OWNER, "check")),
+    **dict.fromkeys(("withdraw", "correct_workup"), (LINKED, "linked clinician's work-up")),
+    "upload_withdraw": (LINKED, "linked clinician's upload"),
+    **dict.fromkeys(("renew_invitation", "cancel_invitation"), ({"unlinked"}, "invitation")),
     "review": (LINKED, "check"),
     "second_opinions": (LINKED, "check"),
     "workup_for": (LINKED, "owner"),
@@ -119,6 +123,9 @@ SHOW_A_RECORD = {
     "dicom_download",
     "api:record",
     "upload_report",
+    "withdraw",
+    "upload_withdraw",
+    "correct_workup",
     "api:upload",
 }
 
@@ -144,7 +151,7 @@ def world(settings, tmp_path, make_user, client_of, patient, clinician, add_chec
     }
     patient.name = "Unmistakable"
     patient.save()
-    own = client_of(patient)
+    own, doctor = client_of(patient), client_of(clinician)
     for step in ("start", "stop"):
         own.post(f"/sharing/{visitors['revoked'].pk}/{step}/")
     log_access(clinician, patient.pk, Action.OPENED_HISTORY)
@@ -157,6 +164,10 @@ def world(settings, tmp_path, make_user, client_of, patient, clinician, add_chec
         "refused upload": scans.analysed(own, b"Dear Sir").pk,
         "import": start_import(patient, patient, ContentFile(b"{}")).pk,
         "check": add_check(patient).pk,
+        "linked clinician's work-up": doctor.post(f"/patients/{patient.pk}/work-up/", VALUES).url.split("/")[
+            2
+        ],
+        "linked clinician's upload": scans.analysed(doctor, b"Dear Sir", url=scans.for_patient(patient)).pk,
         "task": "cleveland",
         "wrong key": "0",
         "first part": 0,

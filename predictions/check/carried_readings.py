@@ -2,12 +2,9 @@
 
 import math
 
-from django.conf import settings
-
 from ml.inputs.catalogue import INPUTS
-from ml.risk import assessment
-from predictions.check.kind import CHECK
-from predictions.check.result import CheckInputs
+from predictions.check.kind import CHECK, single_check
+from predictions.check.result import CheckInputs, Origin
 from predictions.jobs import lifecycle
 from predictions.models import Record
 from predictions.records.adding import new_record, replace_earlier_versions
@@ -19,30 +16,30 @@ def revise_later_checks(mistaken: Record) -> list[Record]:
     if mistaken.kind != CHECK.name:
         return []
     checks = Record.objects.history_of(mistaken.patient_id).filter(kind=CHECK.name)
-    standing = checks.filter(
-        occurred_at__lte=mistaken.occurred_at
-    ).first()  # its correction, or the one before
-    wrong, right = CHECK.inputs_of(mistaken), CHECK.inputs_of(standing) if standing else None
+    # Its correction, or else the check before it.
+    standing = checks.filter(occurred_at__lte=mistaken.occurred_at).first()
+    wrong = CHECK.inputs_of(mistaken)
     replaced = []
     for later in checks.filter(occurred_at__gt=mistaken.occurred_at):
         inputs = CHECK.inputs_of(later)
-        if (revised := _revised(inputs, wrong, right)) != inputs:
+        if (revised := _revised(inputs, wrong, standing)) != inputs:
             _replace(later, revised.model_copy(update={"is_correction": True}))
             replaced.append(later)
     return replaced
 
 
-def _revised(inputs: CheckInputs, wrong: CheckInputs, right: CheckInputs | None) -> CheckInputs:
+def _revised(inputs: CheckInputs, wrong: CheckInputs, standing: Record | None) -> CheckInputs:
+    right = CHECK.inputs_of(standing) if standing else None
     revised = inputs.model_copy(deep=True)
     for name in inputs.carried:
         if not _is_same_reading(name, inputs, wrong) or (right and _is_same_reading(name, inputs, right)):
             continue
-        if right and name in right.dated:
+        if standing and right and name in right.dated:
             revised.answers[name], revised.typed[name] = right.answers[name], right.typed[name]
             revised.dated[name] = right.dated[name]
+            revised.carried[name] = right.carried.get(name, Origin(standing.occurred_at, standing.created_at))
         elif not INPUTS[name].required:
-            del revised.answers[name], revised.typed[name], revised.dated[name]
-            revised.carried.remove(name)
+            del revised.answers[name], revised.typed[name], revised.dated[name], revised.carried[name]
     return revised
 
 
@@ -52,7 +49,7 @@ def _is_same_reading(name: str, one: CheckInputs, other: CheckInputs) -> bool:
 
 def _replace(check: Record, inputs: CheckInputs) -> None:
     """The new version stays its author's."""
-    result = assessment.from_guidelines(inputs.person, settings.OFFERED_SCORES)
+    result = single_check(inputs, check.occurred_at).before_model()
     version = new_record(
         check.patient, CHECK, inputs, occurred_at=check.occurred_at, outcome=Outcome(result, band=result.band)
     )

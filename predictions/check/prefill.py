@@ -8,8 +8,8 @@ from pydantic import ValidationError
 
 from accounts.models import User
 from ml.inputs import units
-from predictions.check.answers import EnteredQuantity
-from predictions.check.result import DatedAnswers, Draft
+from predictions.check.answers import EnteredQuantity, FormAnswers
+from predictions.check.result import Draft
 
 Initial = dict[str, float | str | EnteredQuantity]  # by the name of the form's field
 
@@ -36,7 +36,7 @@ def likely_units(request: HttpRequest) -> Initial:
     return {name: EnteredQuantity(unit=unit.label) for name, unit in UNITS_BY_REGION.get(region, {}).items()}
 
 
-def as_entered(earlier: DatedAnswers) -> Initial:
+def as_entered(earlier: FormAnswers) -> Initial:
     return {**earlier.answers, **earlier.typed}
 
 

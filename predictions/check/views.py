@@ -18,8 +18,9 @@ from predictions.check.profile import latest_check
 from predictions.check.result import Draft
 from predictions.check.saving import save_check
 from predictions.models import Record
-from predictions.records.access import own_record, record_for
+from predictions.records.access import record_for
 from predictions.records.adding import TooManyEntries
+from predictions.records.amending import record_to_correct
 
 
 @require_http_methods(["GET", "POST"])
@@ -34,7 +35,7 @@ def new_check(request: HttpRequest, patient_id: UUID | None = None) -> HttpRespo
 
 @require_http_methods(["GET", "POST"])
 def correct(request: HttpRequest, record_id: UUID) -> HttpResponse:
-    record = _a_check(own_record(request, record_id))
+    record = _a_check(record_to_correct(request, record_id))
     if request.method == "POST":
         return _submit(request, record.patient, HealthForm(request.POST, earlier=record))
     if record.corrected_by_id:

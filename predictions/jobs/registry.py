@@ -7,6 +7,7 @@ from typing import Any, Generic, TypeVar
 
 from django.db import transaction
 
+from predictions.files import file_store
 from predictions.models import Job, State
 
 J = TypeVar("J", bound=Job)
@@ -33,6 +34,10 @@ class JobType(ABC, Generic[J, Product]):
 
     def ended(self, job: J) -> None:
         """Runs last in that transaction, however the job ended."""
+
+    def has_its_files(self, job: J) -> bool:
+        """Whether all that `compute` reads is still in the store, so that a retry could work."""
+        return all(map(file_store.exists, file_store.held_files(job.pk)))
 
     def name_of(self, job: J) -> str:
         """In logs and metrics."""

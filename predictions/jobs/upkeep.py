@@ -15,7 +15,7 @@ from django.db.backends.signals import connection_created
 from django.utils import timezone
 
 from accounts.erasure import empty_journal
-from accounts.models import Invitation
+from accounts.invitations import sending as invitations
 from accounts.submissions import models as submissions
 from ml import memory
 from predictions.files import file_store, scratch
@@ -30,7 +30,7 @@ BEAT_SECONDS = 2
 TIDY_SECONDS = 60
 
 # Other work that can wait. Apps add theirs at start-up, and a worker for scans does each once a minute.
-chores: list[Callable[[], None]] = []
+chores: list[Callable[[], None]] = [invitations.email_the_rest]
 
 
 def start(queues: list[str]) -> None:
@@ -85,7 +85,7 @@ def _beat(queues: list[str]) -> None:
 def tidy() -> None:
     SessionStore.clear_expired()
     submissions.delete_expired()
-    Invitation.objects.expired().delete()
+    invitations.delete_expired()
     for job_type in job_types.values():
         job_type.tidy()
     scratch.tidy()

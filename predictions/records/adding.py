@@ -15,7 +15,8 @@ from accounts.limits import reached_hourly_limit
 from accounts.models import AccessEntry, Action, User, lock_accounts
 from ml.stored import as_json
 from predictions.jobs import lifecycle
-from predictions.models import Record, State
+from predictions.models import Change, Record, State
+from predictions.records import amending
 from predictions.records.kinds import ComputedKind, Inputs, Kind, Outcome
 
 ENTRIES_AN_HOUR = 5000
@@ -97,8 +98,17 @@ def add_once(
             return saved.pk
         record.pk = uuid.uuid4() if saved else same_when_resent
         add_record(record, entered_by)
-        if is_correction:
-            # Found by time, so that every earlier version points to this one, even one made in another tab.
-            versions = history.filter(kind=record.kind, occurred_at=record.occurred_at)
-            versions.exclude(pk=record.pk).update(corrected_by=record.pk)
+        if is_correction and (replaced := replace_earlier_versions(record)):
+            amending.follow_up(replaced, entered_by, Change.CORRECTED)
     return record.pk
+
+
+def replace_earlier_versions(record: Record) -> Record | None:
+    """Returns the one that counted until now."""
+    # Found by time, so that every earlier version points to this one, even one made in another tab.
+    versions = record.patient.records.filter(kind=record.kind, occurred_at=record.occurred_at).exclude(
+        pk=record.pk
+    )
+    replaced = versions.filter(corrected_by=None).first()
+    versions.update(corrected_by=record.pk)
+    return replaced

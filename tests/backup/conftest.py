@@ -22,6 +22,10 @@ def first(django_db_blocker, tmp_path_factory):
             )
             someone = User.objects.first()
             FhirImport.objects.create(patient=someone, sender=someone, state="refused")
+            someone.invitation_emails.create()
+            someone.amendments.create(
+                record_id=someone.pk, entered_at=someone.date_joined, change="withdrawn"
+            )
             someone.closed_steps.create(topic="blood_pressure")
             SecondOpinions.objects.filter(state="queued").update(result=AWKWARD_JSON)
     (site.data / "models/own").mkdir(parents=True)

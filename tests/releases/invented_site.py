@@ -110,7 +110,8 @@ def add_checks(patient, clinician):
     send(patient, "/check/", WITH_LABS | {"age": 15})
     send(patient, "/check/", WITH_LABS | {"sex": "female", "age": 31, "pregnant": "yes", "systolic_bp": 168})
     send(patient, "/check/", WITH_LABS | {"prior_heart_attack": "yes", "creatinine": 1.4, "egfr": ""})
-    send(clinician, f"/patients/{patient.user.pk}/work-up/", WORKUP | {"age": 20})
+    withdrawn = send(clinician, f"/patients/{patient.user.pk}/work-up/", WORKUP | {"age": 30})
+    send(clinician, f"{withdrawn}withdraw/", {})
     with switched_off("heart_death"):
         send(patient, "/check/", WITH_LABS | {"smoking": "current", "hba1c": 6.1, "country": "US"})
         work()

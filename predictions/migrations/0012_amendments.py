@@ -8,7 +8,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("predictions", "0010_fill_entered_by"),
+        ("predictions", "0011_store_each_checks_advice"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
