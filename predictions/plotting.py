@@ -44,10 +44,9 @@ class Plot:
     margin: float = 0  # by which the grid is wider than the data, on each side
 
     def y_axis(self, ticks: Iterable[Tick]) -> SafeString:
-        left, right = self.x.start - self.margin, self.x.end + self.margin
+        left = self.x.start - self.margin
         return join(
-            path(f"M{left} {self.y(tick.value)}H{right}", "grid")
-            + text(left - 6, self.y(tick.value) + 4, tick.text, "end")
+            self.horizontal(tick.value, "grid") + text(left - 6, self.y(tick.value) + 4, tick.text, "end")
             for tick in ticks
         )
 
@@ -60,6 +59,9 @@ class Plot:
 
     def vertical(self, x: float, style: str) -> SafeString:
         return path(f"M{self.x(x)} {self.y.end}V{self.y.start}", style)
+
+    def horizontal(self, y: float, style: str) -> SafeString:
+        return path(f"M{self.x.start - self.margin} {self.y(y)}H{self.x.end + self.margin}", style)
 
     def line(self, points: Iterable[Point], style: str) -> SafeString:
         places = " ".join(f"{self.x(x)},{self.y(y)}" for x, y in points)

@@ -12,7 +12,6 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
-from django_htmx.http import HttpResponseClientRedirect
 
 from accounts.access import log_access, patient_for, user_of
 from accounts.models import Action, lock_accounts
@@ -21,6 +20,8 @@ from imaging.intake.erasure import FAILED_UPLOAD_KEPT
 from imaging.models import PART_BYTES, Upload
 from ml.readers.limits import MAX_FILES, MAX_UPLOAD_BYTES
 from predictions.models import State
+from predictions.plan.urgency import most_urgent_first
+from predictions.plan.waiting import reload_unless_still
 from predictions.records import timeline
 from predictions.records.access import of_visible_patients
 
@@ -95,19 +96,20 @@ def cancel(request: HttpRequest, upload_id: UUID) -> HttpResponse:
 
 @require_safe
 def report(request: HttpRequest, upload_id: UUID) -> HttpResponse:
-    """Its progress; and then its one result, or all that it gave and why any exam gave none."""
+    """Its progress; and then its one result, or all that it gave, most urgent first, and why any gave none."""
     user = user_of(request)
     upload = get_object_or_404(reports.visible_to(user), pk=upload_id)
     context = {"upload": upload, "is_own": upload.patient_id == user.pk, "raw_days": FAILED_UPLOAD_KEPT.days}
     if not upload.is_pending:
         records = list(reports.records_of(upload))
         only = records[0] if len(records) == 1 and not upload.exam_refusals else None
+        waiting = sum(record.is_pending for record in records)
         if "HX-Request" in request.headers:
-            return HttpResponseClientRedirect((only or upload).get_absolute_url())
+            return reload_unless_still(request, waiting, (only or upload).get_absolute_url())
         if only:
             return redirect(only)
         log_access(user, upload.patient_id, Action.OPENED_RESULT, upload.pk)
-        context["rows"] = timeline.rows(records)
+        context |= {"rows": timeline.rows(most_urgent_first(records)), "waiting": waiting}
     return render(request, "imaging/upload_report.html", context)
 
 

@@ -16,7 +16,7 @@ from ml.plan.types import Verdict
 _BANDS = np.array([NO_BAND if rule.band is None else rule.band for rule in RULES], np.int8)
 # The rules that call for a step, the most urgent first.
 _BY_URGENCY = sorted(
-    ((index, rule.action) for index, rule in enumerate(RULES) if rule.action), key=lambda pair: pair[1].days
+    ((index, rule.action) for index, rule in enumerate(RULES) if rule.action), key=lambda pair: pair[1].order
 )
 
 

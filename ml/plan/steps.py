@@ -57,7 +57,7 @@ def steps(case: Case, closed: Closed) -> list[Step]:
     """A step for each topic. All that can wait beyond today are one visit, and share its deadline."""
     calls = _calls(case, closed)
     by_topic: dict[Topic, list[Call]] = {}
-    for call in sorted((call for call in calls if call.is_open), key=lambda call: call.action.days):
+    for call in sorted((call for call in calls if call.is_open), key=lambda call: call.action.order):
         by_topic.setdefault(call.rule.topic, []).append(call)
 
     def step(topic: Topic, action: Action) -> Step:

@@ -10,6 +10,7 @@ from ml.stored import Stored
 from ml.wording import Message
 
 REASSURING_FROM_DAYS = 30
+LONGEST_WAIT_DAYS = 365
 
 
 class Topic(StrEnum):
@@ -154,6 +155,19 @@ class Plan(Stored):
     @property
     def next_step(self) -> Step | None:
         return self.steps[0] if self.steps else None
+
+    @property
+    def called_for(self) -> Step | None:
+        """The next step, unless that is only to do the heart check."""
+        step = self.next_step
+        return step if step and step.key != Topic.RECHECK else None
+
+    @property
+    def urgency(self) -> tuple[bool, int, Band]:
+        """Higher where more is asked, and sooner. A plan with no band counts as a low one."""
+        step = self.called_for
+        days = step.allowed_days if step else LONGEST_WAIT_DAYS
+        return bool(step and step.is_emergency), -days, self.band or Band.LOW
 
     @property
     def may_reassure(self) -> bool:

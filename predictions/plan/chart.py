@@ -1,10 +1,16 @@
 """A small line chart over time, as SVG that needs no script. templates/predictions/charts.html frames it."""
 
 import itertools
+import string
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from datetime import date
+from datetime import datetime
 from functools import cached_property
+from operator import attrgetter, itemgetter
+from typing import NamedTuple
 
+from django.utils import timezone
 from django.utils.formats import date_format
 from django.utils.html import format_html_join
 from django.utils.safestring import SafeString
@@ -12,30 +18,45 @@ from django.utils.safestring import SafeString
 from predictions import plotting
 from predictions.plotting import Plot, Scale, Tick
 
-LEFT, RIGHT, TOP, BOTTOM, MARGIN = 50, 338, 12, 150, 8
-MARKERS = ("m-4 0a4 4 0 1 0 8 0a4 4 0 1 0-8 0", "m-4-4h8v8h-8z")  # shape as well as colour
+LEFT, RIGHT, TOP, BOTTOM, MARGIN = 50, 338, 18, 150, 8
+SHAPES = ("m-4 0a4 4 0 1 0 8 0a4 4 0 1 0-8 0", "m-4-4h8v8h-8z")  # shape as well as colour
+MOST_MARKED_POINTS, MOST_ROWS, MOST_MARKERS = 40, 30, 8
+MARKER_SPACING = 12  # the width of a letter
 
 
-@dataclass(frozen=True)
-class Point:
-    day: date
+class Point(NamedTuple):
+    at: datetime
     value: float
-    text: str
     method: str = ""  # the line breaks where this changes, for the two sides cannot be compared
 
     @property
-    def xy(self) -> tuple[int, float]:
-        return self.day.toordinal(), self.value
+    def xy(self) -> tuple[float, float]:
+        return self.at.timestamp(), self.value
+
+
+@dataclass(frozen=True)
+class Marker:
+    """Something that happened, such as starting a medicine."""
+
+    at: datetime
+    label: str
 
 
 @dataclass(frozen=True)
 class Series:
     label: str
-    points: list[Point]
+    points: list[Point]  # oldest first
+    write: Callable[[float], str]
+    goal: float | None = None
+    is_current: bool = True  # whether its last value still holds
 
     @property
-    def latest(self) -> Point:
-        return self.points[-1]
+    def latest(self) -> str:
+        return self.write(self.points[-1].value)
+
+    @property
+    def latest_at(self) -> datetime:
+        return self.points[-1].at
 
 
 @dataclass(frozen=True)
@@ -43,7 +64,9 @@ class Chart:
     title: str
     unit: str
     series: list[Series]
+    goal_label: str = ""
     break_label: str = ""
+    markers: Sequence[Marker] = ()
     from_zero: bool = False
 
     @cached_property
@@ -54,35 +77,107 @@ class Chart:
     def has_break(self) -> bool:
         return len({point.method for point in self.points}) > 1
 
+    @property
+    def has_more_than_its_rows(self) -> bool:
+        return len(self.points) > MOST_ROWS
+
+    @cached_property
+    def lettered_markers(self) -> list[tuple[str, list[Marker]]]:
+        """The latest within the chart's time. Those too close to tell apart share a letter."""
+        across, groups = self._plot.x, list[list[Marker]]()
+        within = (each for each in self.markers if across.low <= each.at.timestamp() <= across.high)
+        for marker in sorted(within, key=attrgetter("at"))[-MOST_MARKERS:]:
+            if (
+                groups
+                and across(marker.at.timestamp()) - across(groups[-1][0].at.timestamp()) < MARKER_SPACING
+            ):
+                groups[-1].append(marker)
+            else:
+                groups.append([marker])
+        return list(zip(string.ascii_uppercase, groups, strict=False))
+
     def drawing(self) -> SafeString:
-        days, values = [point.day for point in self.points], [point.value for point in self.points]
-        first, last = min(days), max(days)
-        low, high = 0 if self.from_zero else min(values), max(values)
-        steps = plotting.round_steps(low, high, max(high - low, high / 10, 0.3) / 3)
-        across = Scale(first.toordinal(), last.toordinal(), LEFT, RIGHT)
-        plot = Plot(across, Scale(steps[0], steps[-1], BOTTOM, TOP), MARGIN)
-        ends = [Tick(across.low, _short(first), "start"), Tick(across.high, _short(last), "end")]
+        plot = self._plot
         return (
-            plot.y_axis(plotting.ticks(steps))
-            + plot.x_labels(ends if first < last else [Tick(across.low, _short(first))])
+            plot.y_axis(plotting.ticks(self._steps))
+            + plot.x_labels(self._time_ticks())
+            + plotting.join(_marker(plot, letter, group[0]) for letter, group in self.lettered_markers)
             + plotting.join(_line(plot, index, series) for index, series in enumerate(self.series))
         )
 
     def rows(self) -> SafeString:
-        cells = ((_short(point.day), each.label, point.text) for each in self.series for point in each.points)
+        """The latest, newest first. Readings that share a day show their times."""
+        latest = [(point, each) for each in self.series for point in reversed(each.points[-MOST_ROWS:])]
+        latest = sorted(latest, key=lambda pair: pair[0].at, reverse=True)[:MOST_ROWS]
+        on_day = Counter((timezone.localdate(point.at), each.label) for point, each in latest)
+        cells = (
+            (
+                _when(point.at, with_time=on_day[timezone.localdate(point.at), each.label] > 1),
+                each.label,
+                each.write(point.value),
+            )
+            for point, each in latest
+        )
         return format_html_join("", "<tr><td>{}</td><td>{}</td><td>{}</td></tr>", cells)
+
+    @cached_property
+    def _steps(self) -> list[float]:
+        goals = [series.goal for series in self.series if series.goal is not None]
+        values = [point.value for point in self.points] + goals
+        low, high = 0 if self.from_zero else min(values), max(values)
+        return plotting.round_steps(low, high, max(high - low, high / 10, 0.3) / 3)
+
+    @cached_property
+    def _span(self) -> tuple[datetime, datetime]:
+        return min(each.points[0].at for each in self.series), max(each.latest_at for each in self.series)
+
+    @cached_property
+    def _plot(self) -> Plot:
+        first, last = self._span
+        across = Scale(first.timestamp(), last.timestamp(), LEFT, RIGHT)
+        return Plot(across, Scale(self._steps[0], self._steps[-1], BOTTOM, TOP), MARGIN)
+
+    def _time_ticks(self) -> list[Tick]:
+        first, last = self._span
+        if first == last:
+            return [Tick(first.timestamp(), _when(first))]
+        is_one_day = timezone.localdate(first) == timezone.localdate(last)
+        return [
+            Tick(first.timestamp(), _when(first, with_time=is_one_day), "start"),
+            Tick(last.timestamp(), _when(last, with_time=is_one_day), "end"),
+        ]
+
+
+def _marker(plot: Plot, letter: str, marker: Marker) -> SafeString:
+    x = marker.at.timestamp()
+    return plot.vertical(x, "marker") + plotting.text(plot.x(x), TOP - 5, letter, style="marker-letter")
 
 
 def _line(plot: Plot, index: int, series: Series) -> SafeString:
-    by_method = itertools.groupby(series.points, lambda point: point.method)
-    runs = [[point.xy for point in run] for _, run in by_method]
-    breaks = ((before[-1][0] + after[0][0]) / 2 for before, after in itertools.pairwise(runs))
+    by_method = itertools.groupby(series.points, attrgetter("method"))
+    runs = [list(_thinned(plot, [point.xy for point in run])) for _, run in by_method]
+    breaks = [(before[-1][0] + after[0][0]) / 2 for before, after in itertools.pairwise(runs)]
+    is_dense = len(series.points) > MOST_MARKED_POINTS
+    marked = [run[0] for run in runs if len(run) == 1] + runs[-1][-1:] if is_dense else itertools.chain(*runs)
+    style = f"series-{index}{' dense' * is_dense}"
     return (
-        plotting.join(plot.vertical(day, "break") for day in breaks)
-        + plotting.join(plot.line(run, f"line series-{index}") for run in runs)
-        + plot.marks(itertools.chain(*runs), MARKERS[index], f"marks series-{index}")
+        plotting.join([] if series.goal is None else [plot.horizontal(series.goal, f"goal series-{index}")])
+        + plotting.join(plot.vertical(x, "break") for x in breaks)
+        + plotting.join(plot.line(run, f"line {style}") for run in runs)
+        + plot.marks(marked, SHAPES[index], f"marks series-{index}")
     )
 
 
-def _short(day: date) -> str:
-    return date_format(day, "j M Y")
+def _thinned(plot: Plot, points: list[tuple[float, float]]) -> Iterator[tuple[float, float]]:
+    """Of those in one column of the picture, the highest, the lowest and the last. No peak is lost."""
+    if len(points) <= MOST_MARKED_POINTS:
+        yield from points
+        return
+    seconds_a_column = (plot.x.high - plot.x.low) / (RIGHT - LEFT) or 1
+    for _, grouped in itertools.groupby(points, lambda point: point[0] // seconds_a_column):
+        column = list(grouped)
+        yield from sorted({min(column, key=itemgetter(1)), max(column, key=itemgetter(1)), column[-1]})
+
+
+def _when(at: datetime, *, with_time: bool = False) -> str:
+    return date_format(timezone.localtime(at), "j M Y, H:i" if with_time else "j M Y")

@@ -49,12 +49,6 @@ class ClinicianPlan(PlanPresenter):
     def condition_name(self, condition: ConditionSummary) -> Message:
         return condition.clinical_name
 
-    @cached_property
-    def other_reasons(self) -> list[Cited]:
-        """Those that no open step gives already."""
-        given = [reason for row in self.steps for reason in row.reasons]
-        return [reason for reason in self.reasons if reason not in given] + self.notes
-
     @property
     def treatments(self) -> list[TreatmentRow]:
         return [

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from dataclasses import dataclass
+from datetime import date
 from functools import cached_property
 from uuid import UUID
 
@@ -11,7 +12,7 @@ from django.utils.translation import gettext as _
 from ml import wording
 from ml.plan.types import ConditionSummary, Plan, Reason, Sourced, Status, Step, Target
 from predictions.models import Fact, Record
-from predictions.plan.readings import Units
+from predictions.plan.readings import FELLOWS, Units
 from predictions.records import timeline
 from predictions.records.kinds import BAND_NAMES, prefetched
 
@@ -48,6 +49,7 @@ class TargetRow:
     current: str
     goal: str
     distance: str
+    measured_on: date | None
     links: list[Link]
 
 
@@ -68,6 +70,14 @@ def band_label(plan: Plan) -> str:
         return ""
     name = str(BAND_NAMES[plan.band])
     return _("At least %(band)s") % {"band": name.lower()} if plan.band_is_at_least else name
+
+
+def goal_in_words(target: Target, units: Units) -> str:
+    if target.goal is None:
+        return ""
+    is_to_reach = isinstance(target.distance, float) and target.distance < 0
+    words = _("at least %(goal)s") if is_to_reach else _("under %(goal)s")
+    return words % {"goal": units.written(target.key, target.goal)}
 
 
 class PlanPresenter(ABC):
@@ -101,6 +111,12 @@ class PlanPresenter(ABC):
             StepRow(step, say(self.action_text(step)), say(step.deadline), self.cite_reasons(step.reasons))
             for step in self.plan.steps
         ]
+
+    @cached_property
+    def other_reasons(self) -> list[Cited]:
+        """Those that no open step gives already."""
+        given = [reason for row in self.steps for reason in row.reasons]
+        return [reason for reason in self.reasons if reason not in given]
 
     @cached_property
     def targets(self) -> list[TargetRow]:
@@ -144,15 +160,13 @@ class PlanPresenter(ABC):
 
     def _target(self, target: Target) -> TargetRow:
         name, distance = target.key, target.distance
-        goal = self.units.written(name, target.goal)
-        is_to_reach = isinstance(distance, float) and distance < 0
-        if goal:
-            goal = (_("at least %(goal)s") if is_to_reach else _("under %(goal)s")) % {"goal": goal}
+        fact = self.plan.facts.get(name) or self.plan.facts.get(FELLOWS.get(name, ""))
         return TargetRow(
             target,
             say(target.label),
             self.units.written(name, target.current),
-            goal,
+            goal_in_words(target, self.units),
             self.units.difference(name, distance) if target.is_met is False and distance else "",
+            fact.at.date() if fact and target.current is not None else None,
             self.links(target),
         )

@@ -1,5 +1,6 @@
 """Measurements in the units in which the person gave them."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -27,6 +28,10 @@ class Units:
         typed = self.typed.get(name) or self.typed.get(FELLOWS.get(name, ""))
         return (declared.unit_named(typed) if typed else None) or declared.units[0]
 
+    def decimal_of(self, name: str) -> Unit:
+        """Pounds, for someone who gives stones and pounds."""
+        return self.of(name).part or self.of(name)
+
     def written(self, name: str, value: Value) -> str:
         """With its unit; empty if it is not known."""
         if value is None:
@@ -39,13 +44,20 @@ class Units:
         if unit.part:
             whole, rest = divmod(round(unit.part.from_standard(value)), round(unit.scale / unit.part.scale))
             return f"{_with_unit(str(whole), unit)} {_with_unit(str(rest), unit.part)}"
-        return _with_unit(f"{unit.from_standard(value):.{unit.decimals}f}", unit)
+        number, decimals = unit.from_standard(value), unit.decimals
+        if _is_round(number, decimals + 1) and not _is_round(number, decimals):
+            decimals += 1  # as it was typed
+        return _with_unit(f"{number:.{decimals}f}", unit)
 
     def difference(self, name: str, amount: float | BloodPressure) -> str:
         if isinstance(amount, BloodPressure):
             return self.written(name, amount)
-        unit = self.of(name).part or self.of(name)
+        unit = self.decimal_of(name)
         return _with_unit(f"{abs(amount) / unit.scale:.{unit.decimals}f}", unit)
+
+
+def _is_round(number: float, decimals: int) -> bool:
+    return math.isclose(number, round(number, decimals))
 
 
 def _with_unit(number: str, unit: Unit) -> str:

@@ -6,6 +6,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from ml.plan.score_band import PREVENT_ASCVD_CUTS, PREVENT_TOTAL_CVD_CUT, SCORE2_CUTS
+from ml.plan.types import Plan
 
 BAND_EDGES = {*PREVENT_ASCVD_CUTS.values(), *SCORE2_CUTS.values(), PREVENT_TOTAL_CVD_CUT}
 
@@ -21,6 +22,31 @@ CLINICAL_NAMES = {
     "framingham_10y": _("Framingham: any CVD, 10 years"),
     "heart_death_10y": _("Our model: cardiac death, 10 years"),
 }
+HEADLINES = ("score2_10y", "prevent_ascvd_10y")  # the first that has a value
+HEART_ATTACK_OR_STROKE = _("Heart attack or stroke")
+HEART_DEATH = _("Death from heart disease")
+# What a patient reads: what each counts, and where it comes from.
+PLAIN_NAMES = {
+    "score2_10y": (HEART_ATTACK_OR_STROKE, _("From SCORE2, calibrated for your part of Europe.")),
+    "prevent_ascvd_10y": (HEART_ATTACK_OR_STROKE, _("From PREVENT, which is calibrated for the US.")),
+    "smart2_10y": (
+        _("A new heart attack or stroke, or death from artery disease"),
+        _("From SMART2, which is for people who have artery disease."),
+    ),
+    "mesa_chd_10y": (
+        _("A heart attack, or other serious trouble in your heart's arteries"),
+        _("From MESA, a US study. It counts your calcium score."),
+    ),
+    "heart_death_10y": (HEART_DEATH, _("From our own model, which learnt from a large US health survey.")),
+}
+
+
+def value_of(plan: Plan, name: str) -> float | None:
+    return plan.scores[name].estimate.value if name in plan.scores else None
+
+
+def headline_of(plan: Plan) -> str | None:
+    return next((name for name in HEADLINES if value_of(plan, name) is not None), None)
 
 
 def percent(risk: float) -> str:

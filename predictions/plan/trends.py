@@ -1,74 +1,209 @@
-"""Charts of a patient's checks over time."""
+"""Charts of a patient's facts over time, against the plan's targets."""
 
+from collections import defaultdict
+from collections.abc import Iterator
+from datetime import datetime
+from itertools import pairwise
+from typing import NamedTuple
+from uuid import UUID
+
+import numpy as np
+from django.utils import timezone
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
-from accounts.models import User
-from ml.estimate import PersonEstimate
+from ml.inputs import sampson
 from ml.inputs.catalogue import QUANTITIES
-from ml.inputs.units import Unit
-from predictions.check import labels, numbers
-from predictions.check.kind import CHECK
-from predictions.check.presenter import CheckPresenter
-from predictions.check.result import CheckInputs
-from predictions.models import Record
-from predictions.plan.chart import Chart, Point, Series
+from ml.inputs.people import DERIVED_FROM
+from ml.plan.facts import BLOOD_PRESSURE, BloodPressure, Standing
+from ml.plan.types import Plan
+from predictions.plan import scores
+from predictions.plan.chart import Chart, Marker, Point, Series
+from predictions.plan.facts import facts_of
+from predictions.plan.presenter import goal_in_words
+from predictions.plan.readings import Units
+from predictions.plan.stored import plan_of
 
-LATEST_CHECKS = 24
+HEADLINE_RISK, HEART_DEATH = "heart_attack_or_stroke_10y", "heart_death_10y"
+READINGS = (BLOOD_PRESSURE, "ldl", *DERIVED_FROM["ldl"], "hba1c", "weight_kg", "lvef")
+USUAL_EJECTION_FRACTION = 50
+# A marker stands where an answer changed to this one. The thing itself happened since the answer before.
+EVENTS = {
+    ("prior_heart_attack", "yes"): gettext_lazy("Heart attack reported"),
+    ("prior_stroke", "yes"): gettext_lazy("Stroke reported"),
+    ("bp_medication", "yes"): gettext_lazy("Blood pressure medicine reported"),
+    ("statin", "yes"): gettext_lazy("Statin reported"),
+    ("diabetes", "yes"): gettext_lazy("Diabetes reported"),
+    ("smoking", "former"): gettext_lazy("Stopping smoking reported"),
+}
 
 
-def latest_checks(patient: User) -> list[CheckPresenter]:
-    """Oldest first."""
-    records = Record.objects.history_of(patient).filter(kind=CHECK.name).listed()[:LATEST_CHECKS]
-    return [CHECK.present(record) for record in records][::-1]
+class Row(NamedTuple):
+    name: str
+    at: datetime
+    number: float | None
+    diastolic: float | None
+    choice: str
+    unit: str
+    method: str
+    is_repeated: bool
 
 
-def charts(checks: list[CheckPresenter]) -> list[Chart]:
-    by_guideline = [
-        (check, check.assessment.headline or "", check.assessment.heart_attack_or_stroke) for check in checks
-    ]
-    by_model = [(check, check.record.model_checksum, check.assessment.heart_death) for check in checks]
-    answered = [check.inputs for check in checks]
+def charts(patient_id: UUID) -> list[Chart]:
+    trends = Trends(plan_of(patient_id), _rows_of(patient_id))
     drawn = [
-        _risk(str(labels.HEART_ATTACK_OR_STROKE), by_guideline, _("A different guideline from here")),
-        _risk(str(labels.HEART_DEATH), by_model, _("A different model from here")),
-        _readings(_("Blood pressure"), answered, "systolic_bp", "diastolic_bp"),
-        _readings(_("Cholesterol"), answered, "total_cholesterol", "hdl"),
-        _readings(_("Weight"), answered, "weight_kg"),
+        trends.blood_pressure(),
+        trends.ldl(),
+        trends.cholesterol(),
+        trends.reading("hba1c"),
+        trends.reading("weight_kg"),
+        trends.ejection_fraction(),
+        trends.headline_risk(),
+        trends.heart_death(),
     ]
-    return [chart for chart in drawn if chart.series]
+    return [chart for chart in drawn if chart]
 
 
-def _risk(
-    title: str, estimates: list[tuple[CheckPresenter, str, PersonEstimate | None]], break_label: str
-) -> Chart:
-    points = [
-        Point(check.day, 100 * estimate.value, numbers.percent(estimate.value), method)
-        for check, method, estimate in estimates
-        if estimate and estimate.value is not None
-    ]
-    return Chart(
-        title, _("% in ten years"), [Series(title, points)] if points else [], break_label, from_zero=True
-    )
+def _rows_of(patient_id: UUID) -> dict[str, list[Row]]:
+    """By name, oldest first."""
+    names = (*READINGS, HEADLINE_RISK, HEART_DEATH, *(name for name, _answer in EVENTS))
+    facts = facts_of(patient_id).filter(name__in=names).exclude(standing=Standing.DISPUTED)
+    rows = defaultdict(list)
+    for row in map(Row._make, facts.order_by("name", "at", "entered_at").values_list(*Row._fields)):
+        rows[row.name].append(row)
+    return defaultdict(list, {name: _once_each(own) for name, own in rows.items()})
 
 
-def _readings(title: str, checks: list[CheckInputs], *names: str) -> Chart:
-    unit = _latest_unit(checks, names[0])
-    series = []
-    for name in names:
-        # A reading is drawn from the check that it was entered in, so once, and as corrected.
-        values = [
-            (inputs.dated[name], unit.from_standard(inputs.quantity(name)))
-            for inputs in checks
-            if name in inputs.answers and name not in inputs.carried
-        ]
-        if values:
-            points = [Point(day, value, f"{round(value, 1):g} {unit.label}") for day, value in values]
-            series.append(Series(_(QUANTITIES[name].label), sorted(points, key=lambda point: point.day)))
-    return Chart(title, unit.label, series)
+def _once_each(rows: list[Row]) -> list[Row]:
+    """A repeated reading is drawn only if the record in which it was first entered no longer gives it."""
+    if not any(row.is_repeated for row in rows):
+        return rows
+    zone = timezone.get_current_timezone()
+    readings = [(row.at.astimezone(zone).date(), row.number, row.diastolic, row.choice) for row in rows]
+    drawn = {reading for reading, row in zip(readings, rows, strict=True) if not row.is_repeated}
+    kept = []
+    for reading, row in zip(readings, rows, strict=True):
+        if not (row.is_repeated and reading in drawn):
+            kept.append(row)
+            drawn.add(reading)
+    return kept
 
 
-def _latest_unit(checks: list[CheckInputs], name: str) -> Unit:
-    declared = QUANTITIES[name]
-    units = [inputs.unit_of(declared) for inputs in checks if name in inputs.answers]
-    unit = units[-1] if units else declared.units[0]
-    return unit.part or unit
+class Trends:
+    def __init__(self, plan: Plan, rows: dict[str, list[Row]]) -> None:
+        self.plan, self.rows = plan, rows
+        self.targets = {target.key: target for target in plan.targets}
+        self.units = Units.latest_of((name, row.unit) for name in READINGS for row in rows[name])
+        self.markers = list(self._events())
+
+    def blood_pressure(self) -> Chart | None:
+        rows, target = self.rows[BLOOD_PRESSURE], self.targets.get(BLOOD_PRESSURE)
+        goals = target.goal if target and isinstance(target.goal, BloodPressure) else (None, None)
+        systolic = [Point(row.at, row.number) for row in rows if row.number]
+        diastolic = [Point(row.at, row.diastolic) for row in rows if row.diastolic]
+        series = map(self._series, BloodPressure._fields, (systolic, diastolic), goals)
+        return self._chart(_("Blood pressure"), BLOOD_PRESSURE, *series)
+
+    def ldl(self) -> Chart | None:
+        """Where a panel has none, it is worked out as the plan does."""
+        points = self._points("ldl")
+        measured_on = {timezone.localdate(point.at) for point in points}
+        total, hdl, triglycerides = (
+            {timezone.localdate(point.at): point for point in self._points(name)}
+            for name in DERIVED_FROM["ldl"]
+        )
+        for day in (total.keys() & hdl.keys() & triglycerides.keys()) - measured_on:
+            ldl = sampson.ldl(
+                total=np.array(total[day].value),
+                hdl=np.array(hdl[day].value),
+                triglycerides=np.array(triglycerides[day].value),
+            )
+            points += [] if np.isnan(ldl) else [Point(total[day].at, float(ldl))]
+        return self.reading("ldl", sorted(points))
+
+    def cholesterol(self) -> Chart | None:
+        series = (
+            self._series(name, self._points(name), in_unit_of="total_cholesterol")
+            for name in ("total_cholesterol", "hdl")
+        )
+        return self._chart(_("Cholesterol"), "total_cholesterol", *series)
+
+    def reading(self, name: str, points: list[Point] | None = None) -> Chart | None:
+        goal = self.targets[name].goal if name in self.targets else None
+        series = self._series(name, points or self._points(name), goal if isinstance(goal, float) else None)
+        return self._chart(series.label, name, series)
+
+    def ejection_fraction(self) -> Chart | None:
+        label, points = _("Ejection fraction"), self._points("lvef")
+        if not points:
+            return None
+        return Chart(
+            label,
+            _("% of its blood that the main pump pushes out"),
+            [Series(label, points, "{:.0f}%".format, USUAL_EJECTION_FRACTION)],
+            goal_label=_("Usual: %(percent)s%% or more") % {"percent": USUAL_EJECTION_FRACTION},
+            break_label=_("Measured another way from here"),
+            markers=self.markers,
+        )
+
+    def headline_risk(self) -> Chart | None:
+        today = scores.value_of(self.plan, scores.headline_of(self.plan) or "")
+        title = str(scores.HEART_ATTACK_OR_STROKE)
+        return self._risk(title, HEADLINE_RISK, today, _("A different guideline from here"))
+
+    def heart_death(self) -> Chart | None:
+        today = scores.value_of(self.plan, HEART_DEATH)
+        return self._risk(str(scores.HEART_DEATH), HEART_DEATH, today, _("A different model from here"))
+
+    def _risk(self, title: str, name: str, today: float | None, break_label: str) -> Chart | None:
+        points = self._points(name)
+        if not points:
+            return None
+        is_current = today is not None and scores.percent(today) == scores.percent(points[-1].value)
+        in_percent = [point._replace(value=100 * point.value) for point in points]
+        series = Series(title, in_percent, lambda value: scores.percent(value / 100), is_current=is_current)
+        return Chart(
+            title,
+            _("% in ten years"),
+            [series],
+            break_label=break_label,
+            markers=self.markers,
+            from_zero=True,
+        )
+
+    def _points(self, name: str) -> list[Point]:
+        return [Point(row.at, row.number, row.method) for row in self.rows[name] if row.number is not None]
+
+    def _series(
+        self, name: str, points: list[Point], goal: float | None = None, in_unit_of: str = ""
+    ) -> Series:
+        """From standard units to the person's own."""
+        written_as = in_unit_of or name
+        unit = self.units.decimal_of(written_as)
+        return Series(
+            _(QUANTITIES[name].label),
+            [Point(at, unit.from_standard(value), method) for at, value, method in points],
+            lambda value: self.units.written(written_as, unit.to_standard(value)),
+            None if goal is None else unit.from_standard(goal),
+        )
+
+    def _chart(self, title: str, name: str, *series: Series) -> Chart | None:
+        drawn = [each for each in series if each.points]
+        goal = goal_in_words(self.targets[name], self.units) if name in self.targets else ""
+        if not drawn:
+            return None
+        return Chart(
+            title,
+            self.units.decimal_of(name).label,
+            drawn,
+            goal_label=_("Target: %(goal)s") % {"goal": goal} if goal else "",
+            break_label=_("Measured another way from here"),
+            markers=self.markers,
+        )
+
+    def _events(self) -> Iterator[Marker]:
+        for (name, answer), label in EVENTS.items():
+            known = [row for row in self.rows[name] if row.choice]
+            for before, after in pairwise(known):
+                if after.choice == answer != before.choice:
+                    yield Marker(after.at, str(label))

@@ -1,17 +1,34 @@
+from uuid import UUID
+
+from django import forms
+from django.contrib import messages
 from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
-from django.views.decorators.http import require_safe
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST, require_safe
 
-from accounts.access import user_of
-from accounts.models import Invitation
-from predictions.check.kind import CHECK
-from predictions.check.profile import latest_check
+from accounts.access import log_access, patient_for, user_of
+from accounts.models import Action, Invitation
+from ml.plan.types import Topic
 from predictions.models import Record
-from predictions.plan import trends
+from predictions.models.job import PENDING
+from predictions.plan import closing, trends
+from predictions.plan.patient_presenter import PatientPlan
+from predictions.plan.stored import plan_of
+from predictions.plan.waiting import reload_unless_still
 from predictions.records import timeline
 
 RECENT = 5
+
+
+class SeenForm(forms.Form):
+    topic = forms.TypedChoiceField(
+        choices=[(topic.value, topic.value) for topic in Topic if topic != Topic.RECHECK], coerce=Topic
+    )
+    drawn_at = forms.DateTimeField()
 
 
 @login_not_required
@@ -19,14 +36,54 @@ RECENT = 5
 def home(request: HttpRequest) -> HttpResponse:
     if not request.user.is_authenticated:
         return render(request, "landing.html")
-    user = user_of(request)
-    check = latest_check(user)
+    user, drawn_at = user_of(request), timezone.now()
+    records = Record.objects.history_of(user)
+    waiting = records.filter(state__in=PENDING).count()
+    if "HX-Request" in request.headers:
+        return reload_unless_still(request, waiting, reverse("home"))
     context = {
-        "rows": timeline.rows(Record.objects.history_of(user).listed()[:RECENT]),
-        "result": CHECK.present(check) if check else None,
+        "shown": PatientPlan(user.pk, plan_of(user.pk)),
+        "drawn_at": drawn_at.isoformat(),
+        "waiting": waiting,
+        "rows": timeline.rows(records.listed()[:RECENT]),
         "invitations": Invitation.objects.open_to(user),
     }
     return render(request, "predictions/home.html", context)
+
+
+@require_POST
+def mark_seen(request: HttpRequest) -> HttpResponse:
+    user, form = user_of(request), SeenForm(request.POST)
+    if not form.is_valid() or not _is_open(user.pk, form.cleaned_data["topic"]):
+        messages.info(request, _("That step is no longer in your plan."))
+        return redirect("home")
+    topic = form.cleaned_data["topic"]
+    closing.close_steps(user, user, [topic], seen_at=form.cleaned_data["drawn_at"])
+    if _is_open(user.pk, topic):
+        messages.warning(request, _("Something new has come in about that, so the step stays in your plan."))
+    else:
+        messages.success(request, _("That step is marked as seen by a doctor. You can undo it below."))
+    return redirect("home")
+
+
+@require_POST
+def undo_seen(request: HttpRequest, closed_id: int) -> HttpResponse:
+    closing.reopen_step(get_object_or_404(user_of(request).closed_steps, pk=closed_id, clinician_name=""))
+    messages.success(request, _("That is no longer marked as seen by a doctor."))
+    return redirect("home")
+
+
+@require_safe
+def download(request: HttpRequest, patient_id: UUID | None = None) -> HttpResponse:
+    from predictions.plan.pdf_report import pdf  # ReportLab is large, and few requests need it
+
+    patient = patient_for(request, patient_id)
+    log_access(user_of(request), patient.pk, Action.EXPORTED_HISTORY)
+    return HttpResponse(
+        pdf(patient, PatientPlan(patient.pk, plan_of(patient.pk))),
+        content_type="application/pdf",
+        headers={"Content-Disposition": 'attachment; filename="heart-plan.pdf"'},
+    )
 
 
 @require_safe
@@ -37,8 +94,8 @@ def history(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def own_trends(request: HttpRequest) -> HttpResponse:
-    context = {
-        "charts": trends.charts(trends.latest_checks(user_of(request))),
-        "latest_checks": trends.LATEST_CHECKS,
-    }
-    return render(request, "predictions/trends.html", context)
+    return render(request, "predictions/trends.html", {"charts": trends.charts(user_of(request).pk)})
+
+
+def _is_open(patient_id: UUID, topic: Topic) -> bool:
+    return any(step.key == topic for step in plan_of(patient_id).steps)

@@ -1,13 +1,16 @@
 """The plan, for pages that other folders own."""
 
 from typing import Any
+from uuid import UUID
 
 from django import template
 
 from accounts.models import User
 from ml.plan.types import Plan
-from predictions.plan import presenter
+from predictions.models import Record
+from predictions.plan import presenter, urgency
 from predictions.plan.clinician_presenter import ClinicianPlan
+from predictions.plan.patient_presenter import PatientPlan
 from predictions.plan.stored import plan_of
 
 register = template.Library()
@@ -18,3 +21,22 @@ register.filter(presenter.say)
 def plan_for_clinician(patient: User, plan: Plan | None = None) -> dict[str, Any]:
     """The page needs css/plan.css. Pass `plan` if the view has read it already."""
     return {"shown": ClinicianPlan(patient.pk, plan or plan_of(patient.pk))}
+
+
+@register.inclusion_tag("predictions/plan/notice.html")
+def plan_if_more_urgent(record: Record, is_own: bool) -> dict[str, Any]:
+    plan = plan_of(record.patient_id)
+    if not urgency.is_outdone(record, plan):
+        return {}
+    return _notice(record.patient_id, plan, is_own) | {"is_beside_a_record": True}
+
+
+@register.inclusion_tag("predictions/plan/notice.html")
+def plan_if_due_today(patient_id: UUID, is_own: bool) -> dict[str, Any]:
+    plan = plan_of(patient_id)
+    return _notice(patient_id, plan, is_own) if plan.called_for and not plan.called_for.allowed_days else {}
+
+
+def _notice(patient_id: UUID, plan: Plan, is_own: bool) -> dict[str, Any]:
+    shown = (PatientPlan if is_own else ClinicianPlan)(patient_id, plan)
+    return {"shown": shown, "row": shown.steps[0] if plan.called_for else None, "is_own": is_own}

@@ -25,6 +25,11 @@ class Action:
     clinical_text: str
     is_emergency: bool = False
 
+    @property
+    def order(self) -> tuple[int, bool]:
+        """An emergency comes before anything else that is for today."""
+        return self.days, not self.is_emergency
+
 
 @dataclass(frozen=True, eq=False)
 class Finding:

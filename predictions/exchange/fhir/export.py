@@ -9,6 +9,8 @@ from django.utils import timezone
 from accounts.models import User
 from predictions.check.profile import profile_of
 from predictions.models import Record, State, Verdict
+from predictions.plan.published import PublishedPlan, PublishedStep, publish
+from predictions.plan.stored import plan_of
 from predictions.records.exported import Amount, Concept, Observation, Prediction, Report, RiskAssessment
 from predictions.records.kinds import kind_of, prefetched
 
@@ -26,6 +28,8 @@ def bundle(patient: User) -> Resource:
     resources = [_patient(patient)]
     for record in prefetched(records.prefetch_related("reviews")):
         resources += _resources_of(record)
+    if (plan := plan_of(patient.pk)).facts:
+        resources.append(_care_plan(patient, publish(plan)))
     unique = {resource["id"]: resource for resource in resources}
     return {
         "resourceType": "Bundle",
@@ -44,6 +48,40 @@ def _patient(patient: User) -> Resource:
         "gender": profile.sex if profile else "unknown",
         "telecom": [{"system": "email", "value": patient.email}],
         **({"name": [{"text": patient.name}]} if patient.name else {}),
+    }
+
+
+def _care_plan(patient: User, plan: PublishedPlan) -> Resource:
+    """Only a proposal, since no clinician has written it."""
+    lists = {
+        "activity": list(map(_activity, plan.steps)),
+        "note": [
+            {"text": f"{reason.text} Not yet checked by a clinician." if reason.unchecked else reason.text}
+            for reason in plan.reasons
+        ],
+    }
+    return {
+        "resourceType": "CarePlan",
+        "id": str(uuid.uuid5(patient.pk, "plan")),
+        "status": "active",
+        "intent": "proposal",
+        "title": "CardioWeb plan",
+        "description": f"Band: {'at least ' * plan.band_is_at_least}{plan.band or 'none'}.",
+        "subject": {"reference": f"urn:uuid:{patient.pk}"},
+        "created": plan.made_on.isoformat(),
+    } | {name: items for name, items in lists.items() if items}
+
+
+def _activity(step: PublishedStep) -> Resource:
+    detail = {
+        "status": "not-started",
+        "code": {"text": step.action},
+        "description": f"{step.deadline}. {step.detail}",
+        "scheduledPeriod": {"end": step.due.isoformat()},
+    }
+    return {
+        "detail": detail
+        | ({"reasonCode": [{"text": each.text} for each in step.reasons]} if step.reasons else {})
     }
 
 

@@ -1,0 +1,50 @@
+"""One-page PDFs. ReportLab is large, so import this only where a PDF is asked for."""
+
+import io
+from collections.abc import Iterable, Sequence
+from xml.sax.saxutils import escape
+
+import font_roboto
+from reportlab.lib.colors import HexColor
+from reportlab.lib.pagesizes import A4
+from reportlab.lib.styles import ParagraphStyle
+from reportlab.pdfbase.pdfmetrics import registerFont
+from reportlab.pdfbase.ttfonts import TTFont
+from reportlab.platypus import Flowable, KeepInFrame, Paragraph, SimpleDocTemplate, Table
+
+MARGIN = 40
+# The fonts built into PDF readers stop at Western European letters, and names do not.
+registerFont(TTFont("Roboto", font_roboto.Roboto))
+registerFont(TTFont("Roboto-Bold", font_roboto.RobotoBold))
+BODY = ParagraphStyle("body", fontName="Roboto", fontSize=9, leading=11.5, spaceAfter=2)
+STRONG = ParagraphStyle("strong", BODY, fontName="Roboto-Bold", fontSize=10.5, leading=13.5)
+HEADING = ParagraphStyle(
+    "heading", STRONG, fontSize=12, leading=15, spaceBefore=9, textColor=HexColor("#0b5d6b")
+)
+TITLE = ParagraphStyle("title", HEADING, fontSize=18, leading=23, spaceBefore=0)
+RULED = [
+    ("LINEBELOW", (0, 0), (-1, -1), 0.3, HexColor("#b8c4ca")),
+    ("VALIGN", (0, 0), (-1, -1), "TOP"),
+    ("LEFTPADDING", (0, 0), (-1, -1), 0),
+    ("TOPPADDING", (0, 0), (-1, -1), 1),
+    ("BOTTOMPADDING", (0, 0), (-1, -1), 2),
+]
+
+
+def one_page(title: str, content: Iterable[Flowable]) -> bytes:
+    """What would not fit is made smaller."""
+    buffer = io.BytesIO()
+    margins = dict.fromkeys(("leftMargin", "rightMargin", "topMargin", "bottomMargin"), MARGIN)
+    document = SimpleDocTemplate(buffer, pagesize=A4, title=title, author="CardioWeb", **margins)
+    document.build([KeepInFrame(0, 0, list(content), mode="shrink")])
+    return buffer.getvalue()
+
+
+def paragraph(text: object, style: ParagraphStyle = BODY) -> Paragraph:
+    return Paragraph(escape(str(text)), style)  # a paragraph reads markup, and names and notes are not
+
+
+def table(rows: Sequence[Sequence[object]], *shares: float) -> Table:
+    """The widths are shares of the page's, so the table still fills a page that has been made smaller."""
+    cells = [[paragraph(cell) for cell in row] for row in rows]
+    return Table(cells, [f"{share:.0%}" for share in shares], style=RULED, hAlign="LEFT")

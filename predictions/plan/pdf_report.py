@@ -1,0 +1,118 @@
+"""The plan on one page, to take to a visit."""
+
+from collections.abc import Iterator
+
+from django.utils.formats import date_format
+from django.utils.translation import gettext as _
+from reportlab.lib.colors import HexColor, white
+from reportlab.lib.styles import ParagraphStyle
+from reportlab.platypus import Flowable
+
+from accounts.models import User
+from predictions.pdf import HEADING, STRONG, TITLE, one_page, paragraph, table
+from predictions.plan.patient_presenter import PatientPlan
+from predictions.plan.presenter import Cited, StepRow, say
+
+UNCHECKED = "*"
+NEXT_STEP = ParagraphStyle(
+    "next", HEADING, textColor=white, backColor=HexColor("#0b5d6b"), borderPadding=5, spaceAfter=9
+)
+TODAY = ParagraphStyle("today", NEXT_STEP, backColor=HexColor("#ab1f38"))
+
+
+def pdf(patient: User, shown: PatientPlan) -> bytes:
+    parts = (_steps(shown), _numbers(shown), _suggestions(shown), _conditions(shown), _small_print(shown))
+    return one_page(_("Heart plan"), [*_heading(patient, shown), *(each for part in parts for each in part)])
+
+
+def _heading(patient: User, shown: PatientPlan) -> Iterator[Flowable]:
+    yield paragraph(_("CardioWeb heart plan"), TITLE)
+    yield paragraph(
+        " · ".join(filter(None, [patient.name, patient.email, date_format(shown.plan.made_on, "j F Y")]))
+    )
+    if patient.is_example:
+        yield paragraph(_("An invented example, not a real person."), STRONG)
+    yield paragraph(_("Heart risk: %(band)s") % {"band": shown.band_label or _("Not known")}, HEADING)
+
+
+def _steps(shown: PatientPlan) -> Iterator[Flowable]:
+    if row := shown.next_step:
+        yield paragraph(f"{_due(row)}: {row.action}", NEXT_STEP if row.step.allowed_days else TODAY)
+        yield paragraph(f"{_sentences(row.reasons)} {say(row.step.detail)}")
+    if shown.further_steps:
+        yield paragraph(_("Also to do"), HEADING)
+        yield table([(_due(row), row.action, _why(row)) for row in shown.further_steps], 0.15, 0.28, 0.57)
+    if others := shown.other_reasons + shown.notes:
+        yield paragraph(_("Also part of your plan"), HEADING)
+        yield paragraph(_sentences(others))
+
+
+def _numbers(shown: PatientPlan) -> Iterator[Flowable]:
+    rows = [
+        (
+            row.label,
+            f"{row.current} ({date_format(row.measured_on, 'j M Y')})" if row.measured_on else row.current,
+            _("Target: %(goal)s") % {"goal": row.goal} if row.goal else "",
+            say(row.target.text),
+        )
+        for row in shown.targets
+    ]
+    if shown.has_readings:
+        yield paragraph(_("Your numbers"), HEADING)
+        yield table(rows, 0.17, 0.24, 0.24, 0.35)
+    if shown.risks:
+        yield paragraph(_("Your chances in the next ten years"), HEADING)
+        yield table([(risk.label, risk.value, risk.source.text) for risk in shown.risks], 0.33, 0.1, 0.57)
+        if not shown.plan.may_reassure:
+            yield paragraph(
+                _(
+                    "A score counts only part of what we know. Follow your steps even if these numbers look small."
+                )
+            )
+
+
+def _suggestions(shown: PatientPlan) -> Iterator[Flowable]:
+    if questions := shown.plan.questions:
+        yield paragraph(_("What to ask a doctor or nurse"), HEADING)
+        yield paragraph(" ".join(f"{number}. {say(each.title)}" for number, each in enumerate(questions, 1)))
+    if habits := shown.plan.habits:
+        yield paragraph(_("What you can do"), HEADING)
+        yield table([(say(each.title), say(each.help)) for each in habits], 0.17, 0.83)
+
+
+def _conditions(shown: PatientPlan) -> Iterator[Flowable]:
+    """Evidence that is a reason for the plan is on the page already."""
+    yield paragraph(_("Five heart conditions"), HEADING)
+    rows = [
+        (
+            row.name,
+            row.status + UNCHECKED * any(each.unchecked for each in row.evidence),
+            _sentences([each for each in row.evidence if each not in shown.reasons]),
+        )
+        for row in shown.conditions
+    ]
+    yield table(rows, 0.28, 0.25, 0.47)
+
+
+def _small_print(shown: PatientPlan) -> Iterator[Flowable]:
+    yield paragraph(_("About this plan"), HEADING)
+    if any(part.unchecked for part in (*shown.plan.reasons, *shown.plan.conditions, *shown.plan.notes)):
+        yield paragraph(f"{UNCHECKED} {_('Found by a model, and not yet checked by a clinician.')}")
+    yield paragraph(
+        _(
+            "CardioWeb supports decisions. It is not a certified medical device, and does not replace a doctor."
+        )
+    )
+
+
+def _due(row: StepRow) -> str:
+    return f"{row.deadline} ({date_format(row.step.due, 'j M Y')})" if row.step.within_days else row.deadline
+
+
+def _why(row: StepRow) -> str:
+    """A step for today keeps its warning signs."""
+    return _sentences(row.reasons) + ("" if row.step.allowed_days else f" {say(row.step.detail)}")
+
+
+def _sentences(reasons: list[Cited]) -> str:
+    return " ".join(each.text + UNCHECKED * each.unchecked for each in reasons)

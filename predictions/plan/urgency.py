@@ -1,0 +1,29 @@
+"""How much one record asks for by itself, to set it beside the plan or beside other records."""
+
+from django.conf import settings
+from django.utils import timezone
+
+from ml.band import Band
+from ml.plan import build
+from ml.plan.types import Plan
+from predictions.models import Record
+from predictions.plan.facts import facts_of, for_the_plan
+
+
+def plan_of_record(record: Record) -> Plan:
+    facts = for_the_plan(facts_of(record.patient_id).filter(record=record))
+    return build.plan(facts, timezone.localdate(), offered=settings.OFFERED_SCORES)
+
+
+def is_outdone(record: Record, plan: Plan) -> bool:
+    """Whether the plan has a sooner step or a higher band than this record alone would give."""
+    others = {fact.record_id for fact in plan.facts.values()} - {str(record.pk)}
+    if record.corrected_by_id or not others or not (plan.called_for or plan.band):
+        return False
+    own = plan_of_record(record)
+    return plan.urgency > own.urgency or (plan.band or Band.LOW) > (own.band or Band.LOW)
+
+
+def most_urgent_first(records: list[Record]) -> list[Record]:
+    """Those that are equal keep their order."""
+    return sorted(records, key=lambda record: plan_of_record(record).urgency, reverse=True)
