@@ -13,6 +13,7 @@ from reportlab.pdfbase.ttfonts import TTFont
 from reportlab.platypus import Flowable, KeepInFrame, Paragraph, SimpleDocTemplate, Table
 
 MARGIN = 40
+WIDTH = A4[0] - 2 * MARGIN - 12  # the frame pads each side by 6
 # The fonts built into PDF readers stop at Western European letters, and names do not.
 registerFont(TTFont("Roboto", font_roboto.Roboto))
 registerFont(TTFont("Roboto-Bold", font_roboto.RobotoBold))
@@ -45,6 +46,5 @@ def paragraph(text: object, style: ParagraphStyle = BODY) -> Paragraph:
 
 
 def table(rows: Sequence[Sequence[object]], *shares: float) -> Table:
-    """The widths are shares of the page's, so the table still fills a page that has been made smaller."""
     cells = [[paragraph(cell) for cell in row] for row in rows]
-    return Table(cells, [f"{share:.0%}" for share in shares], style=RULED, hAlign="LEFT")
+    return Table(cells, [WIDTH * share for share in shares], style=RULED, hAlign="LEFT")

@@ -12,6 +12,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
+from django_htmx.http import HttpResponseClientRedirect
 
 from accounts.access import log_access, patient_for, user_of
 from accounts.models import Action, lock_accounts
@@ -21,7 +22,6 @@ from imaging.models import PART_BYTES, Upload
 from ml.readers.limits import MAX_FILES, MAX_UPLOAD_BYTES
 from predictions.models import State
 from predictions.plan.urgency import most_urgent_first
-from predictions.plan.waiting import reload_unless_still
 from predictions.records import timeline
 from predictions.records.access import of_visible_patients
 
@@ -103,13 +103,12 @@ def report(request: HttpRequest, upload_id: UUID) -> HttpResponse:
     if not upload.is_pending:
         records = list(reports.records_of(upload))
         only = records[0] if len(records) == 1 and not upload.exam_refusals else None
-        waiting = sum(record.is_pending for record in records)
         if "HX-Request" in request.headers:
-            return reload_unless_still(request, waiting, (only or upload).get_absolute_url())
+            return HttpResponseClientRedirect((only or upload).get_absolute_url())
         if only:
             return redirect(only)
         log_access(user, upload.patient_id, Action.OPENED_RESULT, upload.pk)
-        context |= {"rows": timeline.rows(most_urgent_first(records)), "waiting": waiting}
+        context["rows"] = timeline.rows(most_urgent_first(records))
     return render(request, "imaging/upload_report.html", context)
 
 

@@ -8,11 +8,12 @@ import numpy as np
 
 from ml.inputs.catalogue import CHOICES, QUANTITIES
 from ml.inputs.people import COLUMNS, DERIVED_FROM, People, encode
-from ml.plan.facts import Fact, Standing
+from ml.plan.facts import BLOOD_PRESSURE, BloodPressure, Fact, Standing
 
 DAYS_A_YEAR = 365.25
 MOST_DAYS = 400  # no deadline is longer, so a step that was raised before these is overdue whenever it was
 NO_FACT = -1
+PRESSURE_COLUMNS = [COLUMNS[name] for name in BloodPressure._fields]
 
 # These come and go, so a newer test that misses one does not erase it.
 LASTING = ("ecg_atrial_fibrillation", "ecg_infarction", "ecg_st_elevation", "ecg_dangerous_rhythm")
@@ -33,13 +34,7 @@ class History:
         self._entered_on = np.array([*(fact.entered_at.toordinal() for fact in self._facts), 0])
         self._entered_on = self._entered_on.clip(max=today.toordinal())
 
-        stated = [
-            (index, COLUMNS[name], encode(name, value))
-            for index, fact in enumerate(self._facts)
-            for name, value in fact.entries
-        ]
-        table = np.array([*stated, (NO_FACT, 0, np.nan)])
-        indices, columns, values = table[:, 0].astype(int), table[:, 1].astype(int), table[:, 2]
+        indices, columns, values = _statements(self._facts)
         self.days = self._eventful_days(today)
         winners = self._winners(indices[:-1], columns[:-1], values[:-1])
         self._standing = np.where(np.isnan(values[winners]), NO_FACT, indices[winners])  # by day and column
@@ -113,6 +108,24 @@ class History:
             elapsed = self.days - self._measured_on[self._standing[:, COLUMNS[name]]]
             values[:, COLUMNS[name]] += elapsed.clip(0) // DAYS_A_YEAR
         return People.from_columns(dict(zip(COLUMNS, values.T, strict=True)), len(values))
+
+
+def _statements(facts: list[Fact]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """What the facts say of the catalogue: each statement's fact, column and value, ending with NO_FACT's."""
+    flat: list[float] = []  # a tuple for each of thousands of facts would keep the garbage collector busy
+    for index, fact in enumerate(facts):
+        name, value = fact.name, fact.value
+        if isinstance(value, BloodPressure):
+            for column, number in zip(PRESSURE_COLUMNS, value, strict=True):
+                if number is not None:
+                    flat += index, column, number
+        elif name == BLOOD_PRESSURE:
+            for column in PRESSURE_COLUMNS:
+                flat += index, column, np.nan
+        else:
+            flat += index, COLUMNS[name], encode(name, value)
+    indices, columns, values = np.array([*flat, NO_FACT, 0, np.nan]).reshape(-1, 3).T
+    return indices.astype(int), columns.astype(int), values
 
 
 def _counting(facts: Iterable[Fact]) -> list[Fact]:

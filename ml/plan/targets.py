@@ -84,7 +84,7 @@ def _hba1c(case: Case) -> Target:
     elif current >= DIABETES_FROM:
         text = _("In the range for diabetes. A second test will tell for sure.")
     else:
-        text = _("In the range called prediabetes. Activity and losing some weight can keep diabetes away.")
+        text = _("In the range called prediabetes. Healthy habits can keep diabetes away.")
     return Target(
         key="hba1c",
         label=message(_("HbA1c")),
@@ -104,7 +104,7 @@ def _weight(case: Case) -> Target:
     is_met = None if bmi is None else lowest <= bmi < highest
     goal = distance = None
     if current and bmi:
-        goal = current / bmi * (lowest if is_light else highest)
+        goal = round(current / bmi * (lowest if is_light else highest), 1)
         distance = 0 if is_met else current - goal
     return Target(
         key="weight_kg",

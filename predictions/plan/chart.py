@@ -125,7 +125,7 @@ class Chart:
         goals = [series.goal for series in self.series if series.goal is not None]
         values = [point.value for point in self.points] + goals
         low, high = 0 if self.from_zero else min(values), max(values)
-        return plotting.round_steps(low, high, max(high - low, high / 10, 0.3) / 3)
+        return plotting.round_steps(low, high, max(high - low, high / 10, 0.3) / 5)
 
     @cached_property
     def _span(self) -> tuple[datetime, datetime]:

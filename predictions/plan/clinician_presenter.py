@@ -59,7 +59,7 @@ class ClinicianPlan(PlanPresenter):
 
     @property
     def other_targets(self) -> list[TargetRow]:
-        return [row for row in self.targets if row.current and row.target.key not in ("ldl", BLOOD_PRESSURE)]
+        return [row for row in self.targets if row.current and row.target.key in ("hba1c", "weight_kg")]
 
     @cached_property
     def risk_enhancers(self) -> list[Cited]:
@@ -111,5 +111,5 @@ class ClinicianPlan(PlanPresenter):
     def _taking(self, name: str) -> str:
         fact = self.plan.facts.get(name)
         if fact is None:
-            return _("Not known if taken.")
-        return _("Taking one.") if fact.value == "yes" else _("Not taking one.")
+            return _("Current use is unknown.")
+        return _("Currently taken.") if fact.value == "yes" else _("Not currently taken.")

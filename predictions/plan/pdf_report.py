@@ -1,5 +1,6 @@
 """The plan on one page, to take to a visit."""
 
+import itertools
 from collections.abc import Iterator
 
 from django.utils.formats import date_format
@@ -39,9 +40,9 @@ def _steps(shown: PatientPlan) -> Iterator[Flowable]:
     if row := shown.next_step:
         yield paragraph(f"{_due(row)}: {row.action}", NEXT_STEP if row.step.allowed_days else TODAY)
         yield paragraph(f"{_sentences(row.reasons)} {say(row.step.detail)}")
-    if shown.further_steps:
-        yield paragraph(_("Also to do"), HEADING)
-        yield table([(_due(row), row.action, _why(row)) for row in shown.further_steps], 0.15, 0.28, 0.57)
+    for due, rows in itertools.groupby(shown.further_steps, _due):
+        yield paragraph(_("Also to do: %(when)s") % {"when": due}, HEADING)
+        yield table([(row.action, _why(row)) for row in rows], 0.33, 0.67)
     if others := shown.other_reasons + shown.notes:
         yield paragraph(_("Also part of your plan"), HEADING)
         yield paragraph(_sentences(others))
@@ -56,10 +57,11 @@ def _numbers(shown: PatientPlan) -> Iterator[Flowable]:
             say(row.target.text),
         )
         for row in shown.targets
+        if row.target.key != "smoking"  # a smoker has a step for it
     ]
     if shown.has_readings:
         yield paragraph(_("Your numbers"), HEADING)
-        yield table(rows, 0.17, 0.24, 0.24, 0.35)
+        yield table(rows, 0.16, 0.26, 0.25, 0.33)
     if shown.risks:
         yield paragraph(_("Your chances in the next ten years"), HEADING)
         yield table([(risk.label, risk.value, risk.source.text) for risk in shown.risks], 0.33, 0.1, 0.57)
@@ -74,24 +76,17 @@ def _numbers(shown: PatientPlan) -> Iterator[Flowable]:
 def _suggestions(shown: PatientPlan) -> Iterator[Flowable]:
     if questions := shown.plan.questions:
         yield paragraph(_("What to ask a doctor or nurse"), HEADING)
-        yield paragraph(" ".join(f"{number}. {say(each.title)}" for number, each in enumerate(questions, 1)))
+        numbered = (f"{number}. {say(each.title)}" for number, each in enumerate(questions, 1))
+        yield table(list(itertools.zip_longest(numbered, numbered, fillvalue="")), 0.5, 0.5)
     if habits := shown.plan.habits:
         yield paragraph(_("What you can do"), HEADING)
         yield table([(say(each.title), say(each.help)) for each in habits], 0.17, 0.83)
 
 
 def _conditions(shown: PatientPlan) -> Iterator[Flowable]:
-    """Evidence that is a reason for the plan is on the page already."""
     yield paragraph(_("Five heart conditions"), HEADING)
-    rows = [
-        (
-            row.name,
-            row.status + UNCHECKED * any(each.unchecked for each in row.evidence),
-            _sentences([each for each in row.evidence if each not in shown.reasons]),
-        )
-        for row in shown.conditions
-    ]
-    yield table(rows, 0.28, 0.25, 0.47)
+    rows = [(row.name, row.status, _sentences(row.evidence[:1])) for row in shown.conditions]
+    yield table(rows, 0.26, 0.22, 0.52)
 
 
 def _small_print(shown: PatientPlan) -> Iterator[Flowable]:

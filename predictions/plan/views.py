@@ -1,3 +1,4 @@
+from http import HTTPStatus
 from uuid import UUID
 
 from django import forms
@@ -5,10 +6,10 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
+from django_htmx.http import HttpResponseClientRefresh
 
 from accounts.access import log_access, patient_for, user_of
 from accounts.models import Action, Invitation
@@ -18,7 +19,6 @@ from predictions.models.job import PENDING
 from predictions.plan import closing, trends
 from predictions.plan.patient_presenter import PatientPlan
 from predictions.plan.stored import plan_of
-from predictions.plan.waiting import reload_unless_still
 from predictions.records import timeline
 
 RECENT = 5
@@ -40,7 +40,9 @@ def home(request: HttpRequest) -> HttpResponse:
     records = Record.objects.history_of(user)
     waiting = records.filter(state__in=PENDING).count()
     if "HX-Request" in request.headers:
-        return reload_unless_still(request, waiting, reverse("home"))
+        # The page asks while a result is awaited. A reload moves the focus, so it comes only with news.
+        is_unchanged = request.GET.get("waiting") == str(waiting)
+        return HttpResponse(status=HTTPStatus.NO_CONTENT) if is_unchanged else HttpResponseClientRefresh()
     context = {
         "shown": PatientPlan(user.pk, plan_of(user.pk)),
         "drawn_at": drawn_at.isoformat(),

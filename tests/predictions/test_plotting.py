@@ -1,16 +1,18 @@
-from datetime import date
+from datetime import UTC, datetime, timedelta
 
 from imaging.mri.curve import curve
 from imaging.mri.result import Beat
 from predictions.comparison import plots
-from predictions.plan.chart import Chart, Point, Series
+from predictions.plan.chart import Chart, Marker, Point, Series
 from tests.svg import Drawing
+
+NOON = datetime(2024, 3, 1, 12, tzinfo=UTC)
 
 
 def test_a_trend_is_spaced_by_date_and_breaks_where_the_method_changes():
     days = [(1, 141, "old"), (2, 128.5, "old"), (5, 163, "new")]
-    points = [Point(date(2024, 3, day), value, "<b>", method) for day, value, method in days]
-    chart = Chart("Pressure", "mmHg", [Series("<i>", points)])
+    points = [Point(NOON.replace(day=day), value, method) for day, value, method in days]
+    chart = Chart("Pressure", "mmHg", [Series("<i>", points, lambda value: "<b>")])
     drawing = Drawing(chart.drawing())
     (first, second, last), values = zip(*drawing.line("line series-0"), strict=True)
     assert values == (141, 128.5, 163)
@@ -21,9 +23,31 @@ def test_a_trend_is_spaced_by_date_and_breaks_where_the_method_changes():
 
 
 def test_a_single_reading_is_drawn_over_its_date():
-    drawing = Drawing(Chart("Weight", "kg", [Series("", [Point(date(2024, 3, 1), 80, "")])]).drawing())
+    drawing = Drawing(Chart("Weight", "kg", [Series("", [Point(NOON, 80)], str)]).drawing())
     (label,) = (text for text in drawing.root.iter("text") if text.text == "1 Mar 2024")
     assert drawing.line("line series-0") == [(float(label.get("x")), 80)]
+
+
+def test_two_readings_of_one_day_stand_apart_under_their_times():
+    chart = Chart("", "", [Series("", [Point(NOON, 150), Point(NOON + timedelta(hours=6), 132)], str)])
+    (morning, _), (evening, _) = Drawing(chart.drawing()).line("line series-0")
+    assert evening - morning > 200
+    assert all("1 Mar 2024, 18:00" in part for part in (chart.drawing(), chart.rows()))
+
+
+def test_thousands_of_readings_keep_their_peaks_their_goal_and_their_markers():
+    points = [Point(NOON + timedelta(hours=12 * index), 140 + index % 7) for index in range(5000)]
+    points[1234] = points[1234]._replace(value=212)
+    markers = [Marker(points[index].at, f"At {index}") for index in (900, 901, 4000)]
+    before_it_all = Marker(NOON - timedelta(1), "Earlier")
+    chart = Chart("", "", [Series("", points, str, goal=110)], markers=[before_it_all, *markers])
+    drawing = Drawing(chart.drawing())
+
+    values = [value for _, value in drawing.line("line series-0 dense")]
+    assert len(values) < 900 and all(value in values for value in (140, 212))
+    assert drawing.up[0][1] <= 110 and drawing.root.find("path[@class='goal series-0']") is not None
+    assert chart.lettered_markers == [("A", markers[:2]), ("B", markers[2:])]
+    assert len(chart.drawing() + chart.rows()) < 15_000
 
 
 def test_calibration_puts_the_prediction_across_and_the_outcome_up():

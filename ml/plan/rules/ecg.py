@@ -10,7 +10,7 @@ from ml.wording import gettext_noop as _
 CALL_NOW = Action(
     TODAY,
     _("Call emergency services now, unless a doctor has seen this ECG"),
-    _("Call even then if you feel unwell. Don't drive yourself."),
+    _("If a doctor has seen it but you feel unwell, call anyway. Don't drive yourself."),
     _("Read this ECG now: possible emergency"),
     is_emergency=True,
 )
