@@ -35,6 +35,17 @@ class Fact:
     record_id: str
     standing: Standing = Standing.REPORTED
 
+    @property
+    def entries(self) -> list[tuple[str, float | str | None]]:
+        """What it says of each entry of the catalogue."""
+        if isinstance(self.value, BloodPressure):
+            return [
+                pair for pair in zip(BloodPressure._fields, self.value, strict=True) if pair[1] is not None
+            ]
+        if self.name == BLOOD_PRESSURE:
+            return [(name, None) for name in BloodPressure._fields]
+        return [(self.name, self.value)]
+
 
 def fact_values(answers: Mapping[str, float | str | None]) -> dict[str, Value]:
     """Answers by the name of the fact that each makes: those that are known, with a blood pressure as one."""

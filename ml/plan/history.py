@@ -8,12 +8,11 @@ import numpy as np
 
 from ml.inputs.catalogue import CHOICES, QUANTITIES
 from ml.inputs.people import COLUMNS, DERIVED_FROM, People, encode
-from ml.plan.facts import BLOOD_PRESSURE, BloodPressure, Fact, Standing
+from ml.plan.facts import Fact, Standing
 
 DAYS_A_YEAR = 365.25
 MOST_DAYS = 400  # no deadline is longer, so a step that was raised before these is overdue whenever it was
 NO_FACT = -1
-PRESSURE_COLUMNS = [COLUMNS[name] for name in BloodPressure._fields]
 
 # These come and go, so a newer test that misses one does not erase it.
 LASTING = ("ecg_atrial_fibrillation", "ecg_infarction", "ecg_st_elevation", "ecg_dangerous_rhythm")
@@ -112,17 +111,9 @@ class History:
 
 def _statements(facts: list[Fact]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """What the facts say of the catalogue: each statement's fact, column and value, ending with NO_FACT's."""
-    flat: list[float] = []  # a tuple for each of thousands of facts would keep the garbage collector busy
+    flat: list[float] = []  # numpy reads this much faster than a list of thousands of tuples
     for index, fact in enumerate(facts):
-        name, value = fact.name, fact.value
-        if isinstance(value, BloodPressure):
-            for column, number in zip(PRESSURE_COLUMNS, value, strict=True):
-                if number is not None:
-                    flat += index, column, number
-        elif name == BLOOD_PRESSURE:
-            for column in PRESSURE_COLUMNS:
-                flat += index, column, np.nan
-        else:
+        for name, value in fact.entries:
             flat += index, COLUMNS[name], encode(name, value)
     indices, columns, values = np.array([*flat, NO_FACT, 0, np.nan]).reshape(-1, 3).T
     return indices.astype(int), columns.astype(int), values

@@ -15,6 +15,7 @@ from predictions.plan.patient_presenter import PatientPlan
 from predictions.plan.presenter import Cited, StepRow, say
 
 UNCHECKED = "*"
+STEPS_BESIDE_HELP = 6  # more leave no room for the practical help
 NEXT_STEP = ParagraphStyle(
     "next", HEADING, textColor=white, backColor=HexColor("#0b5d6b"), borderPadding=5, spaceAfter=9
 )
@@ -80,13 +81,16 @@ def _suggestions(shown: PatientPlan) -> Iterator[Flowable]:
         yield table(list(itertools.zip_longest(numbered, numbered, fillvalue="")), 0.5, 0.5)
     if habits := shown.plan.habits:
         yield paragraph(_("What you can do"), HEADING)
-        yield table([(say(each.title), say(each.help)) for each in habits], 0.17, 0.83)
+        if len(shown.steps) > STEPS_BESIDE_HELP:
+            yield paragraph(" · ".join(say(each.title) for each in habits))
+        else:
+            yield table([(say(each.title), say(each.help)) for each in habits], 0.17, 0.83)
 
 
 def _conditions(shown: PatientPlan) -> Iterator[Flowable]:
     yield paragraph(_("Five heart conditions"), HEADING)
     rows = [(row.name, row.status, _sentences(row.evidence[:1])) for row in shown.conditions]
-    yield table(rows, 0.26, 0.22, 0.52)
+    yield table(rows, 0.26, 0.23, 0.51)
 
 
 def _small_print(shown: PatientPlan) -> Iterator[Flowable]:

@@ -150,8 +150,8 @@ class PlanPresenter(ABC):
         return Units.latest_of(facts.order_by("at", "entered_at").values_list("name", "unit"))
 
     @property
-    def _record_ids(self) -> set[str]:
-        return {fact.record_id for fact in self.plan.facts.values()}
+    def _record_ids(self) -> set[UUID]:
+        return {UUID(fact.record_id) for fact in self.plan.facts.values()}
 
     @cached_property
     def _links(self) -> dict[str, Link]:

@@ -9,6 +9,8 @@ from fhir.resources.R4B.bundle import Bundle
 from pypdf import PdfReader
 
 from accounts import export, tokens
+from predictions.plan.clinician_presenter import ClinicianPlan
+from predictions.plan.stored import plan_of
 from tests.pages import text_of
 
 
@@ -35,6 +37,12 @@ def care_plan(client):
 def downloaded_plan(patient):
     with export.archive(patient) as file, zipfile.ZipFile(file) as archive:
         return json.loads(archive.read("plan.json"))
+
+
+def evidence(patient):
+    """What a clinician reads of each condition that has been assessed."""
+    rows = ClinicianPlan(patient.pk, plan_of(patient.pk)).conditions
+    return {row.name: " ".join(each.text for each in row.evidence) for row in rows if row.evidence}
 
 
 def assert_all_agree(client_of, patient, clinician):

@@ -11,7 +11,7 @@ from ml.inputs.catalogue import CATALOGUE, CHOICES, PRIOR_DISEASES
 from ml.inputs.fields import Choice
 from ml.plan import suggestions, treatment
 from ml.plan.columns import plan_columns
-from ml.plan.facts import BLOOD_PRESSURE, Standing
+from ml.plan.facts import Standing
 from ml.plan.findings import model_bands
 from ml.plan.profile import Profile
 from ml.plan.rules import RULES
@@ -105,9 +105,7 @@ def test_order_does_not_matter_and_a_record_that_is_taken_out_leaves_no_trace(se
 def test_a_worse_fact_entered_later_never_lowers_the_band_or_puts_a_visit_off(seed):
     records, chance = history(seed), random.Random(seed)
     earlier = plan(*records)
-    known = {name: fact.value for name, fact in earlier.facts.items()}
-    if pressure := known.pop(BLOOD_PRESSURE, None):
-        known |= {name: number for name, number in pressure._asdict().items() if number}
+    known = {name: value for fact in earlier.facts.values() for name, value in fact.entries}
     worse = {
         name: known[name] + WORSE_BY[name][0] for name in WORSE_BY if name in known and name != "weight_kg"
     }
