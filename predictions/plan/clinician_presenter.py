@@ -9,8 +9,10 @@ from django.utils.translation import gettext_lazy
 from ml.plan.facts import BLOOD_PRESSURE
 from ml.plan.types import ConditionSummary, MedicineAdvice, Reason, Step, Verdict
 from ml.wording import Message
+from predictions.models import State
 from predictions.plan import scores
 from predictions.plan.presenter import Cited, PlanPresenter, TargetRow, say
+from predictions.records.kinds import Condition, kind_of
 
 VERDICTS = {
     Verdict.RECOMMENDED: gettext_lazy("Recommended"),
@@ -48,6 +50,12 @@ class ClinicianPlan(PlanPresenter):
 
     def condition_name(self, condition: ConditionSummary) -> Message:
         return condition.clinical_name
+
+    def figures_on(self, condition: ConditionSummary) -> list[str]:
+        """Each test's own numbers and caveats, which its facts do not hold."""
+        records = (self.records[each] for each in condition.record_ids if each in self.records)
+        said = (kind_of(each).evidence(each) for each in records if each.state == State.DONE)
+        return [words for each in said if (words := each.get(Condition(condition.key.value)))]
 
     @property
     def treatments(self) -> list[TreatmentRow]:

@@ -59,6 +59,7 @@ class ConditionRow:
     status: str
     tone: str
     evidence: list[Cited]
+    figures: list[str]
 
 
 def say(message: wording.Message) -> str:
@@ -92,6 +93,9 @@ class PlanPresenter(ABC):
 
     @abstractmethod
     def condition_name(self, condition: ConditionSummary) -> wording.Message: ...
+
+    def figures_on(self, condition: ConditionSummary) -> list[str]:
+        return []
 
     @property
     def band_label(self) -> str:
@@ -130,6 +134,7 @@ class PlanPresenter(ABC):
                 say(condition.text),
                 TONES.get(condition.status, ""),
                 self.cite_reasons(condition.evidence),
+                self.figures_on(condition),
             )
             for condition in self.plan.conditions
         ]
@@ -154,9 +159,16 @@ class PlanPresenter(ABC):
         return {UUID(fact.record_id) for fact in self.plan.facts.values()}
 
     @cached_property
-    def _links(self) -> dict[str, Link]:
+    def records(self) -> dict[str, Record]:
+        """Those behind the facts that stand."""
         records = prefetched(Record.objects.filter(patient=self.patient_id, pk__in=self._record_ids))
-        return {str(each.pk): Link(each.get_absolute_url(), timeline.title_of(each)) for each in records}
+        return {str(record.pk): record for record in records}
+
+    @cached_property
+    def _links(self) -> dict[str, Link]:
+        return {
+            key: Link(each.get_absolute_url(), timeline.title_of(each)) for key, each in self.records.items()
+        }
 
     def _target(self, target: Target) -> TargetRow:
         name, distance = target.key, target.distance

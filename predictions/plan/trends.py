@@ -17,9 +17,9 @@ from ml.inputs.catalogue import QUANTITIES
 from ml.inputs.people import DERIVED_FROM
 from ml.plan.facts import BLOOD_PRESSURE, BloodPressure, Standing
 from ml.plan.types import Plan
+from predictions.models import Fact
 from predictions.plan import scores
 from predictions.plan.chart import Chart, Marker, Point, Series
-from predictions.plan.facts import facts_of
 from predictions.plan.presenter import goal_in_words
 from predictions.plan.readings import Units
 from predictions.plan.stored import plan_of
@@ -49,8 +49,9 @@ class Row(NamedTuple):
     is_repeated: bool
 
 
-def charts(patient_id: UUID) -> list[Chart]:
-    trends = Trends(plan_of(patient_id), _rows_of(patient_id))
+def charts(patient_id: UUID, plan: Plan | None = None) -> list[Chart]:
+    """Pass `plan` if it has just been read."""
+    trends = Trends(plan or plan_of(patient_id), _rows_of(patient_id))
     drawn = [
         trends.blood_pressure(),
         trends.ldl(),
@@ -65,9 +66,9 @@ def charts(patient_id: UUID) -> list[Chart]:
 
 
 def _rows_of(patient_id: UUID) -> dict[str, list[Row]]:
-    """By name, oldest first."""
+    """By name, oldest first. Reading the plan has brought them up to date."""
     names = (*READINGS, HEADLINE_RISK, HEART_DEATH, *(name for name, _answer in EVENTS))
-    facts = facts_of(patient_id).filter(name__in=names).exclude(standing=Standing.DISPUTED)
+    facts = Fact.objects.filter(patient=patient_id, name__in=names).exclude(standing=Standing.DISPUTED)
     rows = defaultdict(list)
     for row in map(Row._make, facts.order_by("name", "at", "entered_at").values_list(*Row._fields)):
         rows[row.name].append(row)
@@ -75,18 +76,14 @@ def _rows_of(patient_id: UUID) -> dict[str, list[Row]]:
 
 
 def _once_each(rows: list[Row]) -> list[Row]:
-    """A repeated reading is drawn only if the record in which it was first entered no longer gives it."""
-    if not any(row.is_repeated for row in rows):
+    """A repeated reading is drawn once, and only if no first entry or correction stands for its day."""
+    repeated = {timezone.localdate(row.at): row for row in rows if row.is_repeated}
+    if not repeated:
         return rows
+    entered = [row for row in rows if not row.is_repeated]
     zone = timezone.get_current_timezone()
-    readings = [(row.at.astimezone(zone).date(), row.number, row.diastolic, row.choice) for row in rows]
-    drawn = {reading for reading, row in zip(readings, rows, strict=True) if not row.is_repeated}
-    kept = []
-    for reading, row in zip(readings, rows, strict=True):
-        if not (row.is_repeated and reading in drawn):
-            kept.append(row)
-            drawn.add(reading)
-    return kept
+    days = {row.at.astimezone(zone).date() for row in entered}
+    return sorted(entered + [row for day, row in repeated.items() if day not in days], key=lambda row: row.at)
 
 
 class Trends:

@@ -40,9 +40,9 @@ def downloaded_plan(patient):
 
 
 def evidence(patient):
-    """What a clinician reads of each condition that has been assessed."""
+    """What the tests tell a clinician of each condition that has been assessed."""
     rows = ClinicianPlan(patient.pk, plan_of(patient.pk)).conditions
-    return {row.name: " ".join(each.text for each in row.evidence) for row in rows if row.evidence}
+    return {row.name: " ".join(row.figures) for row in rows if row.evidence}
 
 
 def assert_all_agree(client_of, patient, clinician):

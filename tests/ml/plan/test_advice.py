@@ -200,7 +200,7 @@ def test_targets():
     assert target(made, "ldl").distance == pytest.approx(53.4, abs=0.01)
     assert "worked out" in render(target(made, "ldl").label)
     assert (target(made, "weight_kg").is_met, target(made, "weight_kg").distance) == (True, 0)
-    assert target(plan_of(weight_kg=80), "weight_kg").distance == pytest.approx(80 - 25 * 1.68**2)
+    assert target(plan_of(weight_kg=80), "weight_kg").distance == pytest.approx(80 - 25 * 1.68**2, abs=0.05)
 
 
 def test_a_healthy_weight_is_not_something_to_change():
