@@ -12,7 +12,7 @@ from ml.wording import Message
 from predictions.models import State
 from predictions.plan import scores
 from predictions.plan.presenter import Cited, PlanPresenter, TargetRow, say
-from predictions.records.kinds import Condition, kind_of
+from predictions.records.kinds import Condition, kind_of, prefetched
 
 VERDICTS = {
     Verdict.RECOMMENDED: gettext_lazy("Recommended"),
@@ -53,7 +53,7 @@ class ClinicianPlan(PlanPresenter):
 
     def figures_on(self, condition: ConditionSummary) -> list[str]:
         """Each test's own numbers and caveats, which its facts do not hold."""
-        records = (self.records[each] for each in condition.record_ids if each in self.records)
+        records = prefetched(self.records[each] for each in condition.record_ids if each in self.records)
         said = (kind_of(each).evidence(each) for each in records if each.state == State.DONE)
         return [words for each in said if (words := each.get(Condition(condition.key.value)))]
 

@@ -14,7 +14,7 @@ from ml.plan.types import ConditionSummary, Plan, Reason, Sourced, Status, Step,
 from predictions.models import Fact, Record
 from predictions.plan.readings import FELLOWS, Units
 from predictions.records import timeline
-from predictions.records.kinds import BAND_NAMES, prefetched
+from predictions.records.kinds import BAND_NAMES
 
 TONES = {Status.FOUND: "high", Status.POSSIBLE: "raised"}
 
@@ -161,7 +161,7 @@ class PlanPresenter(ABC):
     @cached_property
     def records(self) -> dict[str, Record]:
         """Those behind the facts that stand."""
-        records = prefetched(Record.objects.filter(patient=self.patient_id, pk__in=self._record_ids))
+        records = Record.objects.filter(patient=self.patient_id, pk__in=self._record_ids)
         return {str(record.pk): record for record in records}
 
     @cached_property
