@@ -24,6 +24,7 @@ from predictions.check.saving import save_check
 from predictions.jobs import lifecycle
 from predictions.models import Job, Record, Review, SecondOpinions, State, Verdict, priorities
 from predictions.models.job import PENDING
+from predictions.plan.stored import plan_of
 from predictions.records.adding import add_record, new_record
 from predictions.records.reviews import add_review
 from predictions.workup.form import WorkupForm
@@ -79,6 +80,8 @@ class Crowd:
         _rest()
         with transaction.atomic():
             priorities.update({*owners})
+        self.patient.records.update()  # the copies went round the models, so their facts are derived now
+        plan_of(self.patient.pk)
         _rest()
 
     def _add_people(self, patients: int) -> None:

@@ -13,7 +13,7 @@ class PredictionsConfig(AppConfig):
         from predictions.jobs import erasure, registry, upkeep
         from predictions.opinions.job import SecondOpinionsJob
         from predictions.opinions.kind import CheckWithOpinions
-        from predictions.plan import closing, stored
+        from predictions.plan import closing, published, stored
         from predictions.records import amending, kinds, views
         from predictions.records.download import history_files
         from predictions.records.job import RecordJob
@@ -23,7 +23,7 @@ class PredictionsConfig(AppConfig):
         kinds.register(CheckWithOpinions(), WORKUP)
         registry.register(RecordJob(), SecondOpinionsJob(), SpreadsheetJob(), FhirImportJob())
         export.sources.extend([history_files, spreadsheet_files, closing.closed_step_files])
-        export.sources.append(amending.amendment_files)
+        export.sources.extend([amending.amendment_files, published.plan_files])
         amending.revisers.append(carried_readings.revise_later_checks)
         views.stand_ins.append(amending.page_in_place_of_record)
         upkeep.chores.append(stored.renew_outdated)

@@ -2,14 +2,11 @@ from django.urls import include, path
 
 from predictions.check import views as check
 from predictions.desk import views as desk
-from predictions.plan import views as home
 from predictions.records import views as records
 from predictions.records import withdrawing
 
 urlpatterns = [
-    path("", home.home, name="home"),
-    path("history/", home.history, name="history"),
-    path("trends/", home.own_trends, name="trends"),
+    path("", include("predictions.plan.urls")),
     path("check/", check.new_check, name="check"),
     path("records/<uuid:record_id>/", records.detail, name="record"),
     path("records/<uuid:record_id>/status/", records.status, name="record_status"),

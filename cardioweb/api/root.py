@@ -17,6 +17,7 @@ from ninja.security import HttpBearer
 
 from accounts import tokens
 from accounts.models import User
+from cardioweb.api import plan
 from cardioweb.api.endpoints import Rejected, router
 from ml.inputs.people import People
 from ml.plan.file_task import DANGEROUS_PRESSURE
@@ -52,6 +53,7 @@ api = Api(
     urls_namespace="api",
 )
 api.add_router("", router)
+api.add_router("", plan.router)
 
 
 @api.exception_handler(Rejected)

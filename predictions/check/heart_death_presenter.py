@@ -10,9 +10,10 @@ from ml.band import Band
 from ml.risk.assessment import ExplainedEstimate
 from ml.risk.heart_death import ROUGH_FROM_AGE
 from ml.tabular.risk_model import OLDEST, YOUNGEST
-from predictions.check import effects_presenter, labels, numbers
+from predictions.check import effects_presenter, labels
 from predictions.check.effects_presenter import Effects
 from predictions.check.result import CheckInputs
+from predictions.plan.scores import percent
 
 CLOSE_RATIO = 1.2
 
@@ -27,7 +28,7 @@ class HeartDeathPresenter:
 
     @property
     def interval(self) -> str:
-        low, high = map(numbers.percent, self.estimate.interval)
+        low, high = map(percent, self.estimate.interval)
         if low == high:
             return ""
         words = _("No estimate is exact. For people like you, it could be from %(low)s to %(high)s.")
@@ -42,15 +43,12 @@ class HeartDeathPresenter:
         age = int(self.inputs.age)
         group = _("men aged %(age)s") if self.inputs.sex == "male" else _("women aged %(age)s")
         group %= {"age": age if age < ROUGH_FROM_AGE else _("80 or over")}
-        return {"group": group, "average": numbers.percent(self.estimate.peers)}
+        return {"group": group, "average": percent(self.estimate.peers)}
 
     @property
     def beside_peers(self) -> str:
         own, average = self.estimate.value, self.estimate.peers
-        is_close = (
-            numbers.percent(own) == numbers.percent(average)
-            or 1 / CLOSE_RATIO <= own / average <= CLOSE_RATIO
-        )
+        is_close = percent(own) == percent(average) or 1 / CLOSE_RATIO <= own / average <= CLOSE_RATIO
         if own > average and not is_close:
             return _("That is higher than the average for US %(group)s, which is %(average)s.") % self._peers
         if not self._may_reassure:
@@ -94,7 +92,7 @@ class HeartDeathPresenter:
     def sharpest(self) -> str:
         if not (found := self.estimate.sharpest):
             return _("You gave every measurement that our model uses.")
-        low, high = numbers.percent(found.low), numbers.percent(found.high)
+        low, high = percent(found.low), percent(found.high)
         if low == high:
             return _("None of the measurements that you left out is likely to change this estimate.")
         words = _("The measurement that would tell our model most is %(test)s.")

@@ -4,22 +4,6 @@ import math
 
 from django.utils.translation import gettext as _
 
-from ml.plan import score_band
-
-BAND_EDGES = {
-    *score_band.PREVENT_ASCVD_CUTS.values(),
-    *score_band.SCORE2_CUTS.values(),
-    score_band.PREVENT_TOTAL_CVD_CUT,
-}
-
-
-def percent(risk: float) -> str:
-    if risk < 0.001:
-        return _("under 0.1%")
-    if any(risk < edge <= round(risk, 3) for edge in BAND_EDGES):  # 2.97% is low, and must not read as 3.0%
-        return f"{math.floor(risk * 10_000) / 100:.2f}%"
-    return f"{risk:.1%}"
-
 
 def out_of_100(risk: float) -> int:
     return math.floor(risk * 100 + 0.5)

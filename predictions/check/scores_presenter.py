@@ -10,6 +10,7 @@ from ml.estimate import PersonEstimate
 from ml.risk.assessment import HEART_ATTACK_OR_STROKE, Assessment
 from ml.risk.explain import MEASUREMENTS
 from predictions.check import labels, numbers
+from predictions.plan.scores import percent
 
 TEST_OF = {name: test for test, names in MEASUREMENTS.items() for name in names}
 
@@ -24,7 +25,7 @@ class Risk:
 
     @property
     def percent(self) -> str:
-        return "" if self.value is None else numbers.percent(self.value)
+        return "" if self.value is None else percent(self.value)
 
     @property
     def people(self) -> int:

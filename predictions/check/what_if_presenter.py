@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 from ml.inputs.units import CHOLESTEROL_MMOL
 from ml.risk.what_if import WhatIf
 from predictions.check import numbers
+from predictions.plan.scores import percent
 
 
 @dataclass(frozen=True)
@@ -68,8 +69,8 @@ def _outcome(relative: float, risk: float | None, at_floor: bool) -> WhatIfOutco
         words = _("Your chance of a heart attack or stroke could fall by about %(share)s of what it is now.")
         return WhatIfOutcome(None, words % {"share": f"{1 - relative:.0%}"})
     words = _("Your chance could fall from %(now)s to %(then)s: %(people)s.") % {
-        "now": numbers.percent(risk),
-        "then": numbers.percent(risk * relative),
+        "now": percent(risk),
+        "then": percent(risk * relative),
         "people": numbers.people_in_words(risk * relative),
     }
     if people != numbers.out_of_100(risk):

@@ -9,7 +9,8 @@ from django.views.decorators.http import require_safe
 from accounts.access import clinician_of, log_access, patient_for, user_of
 from accounts.models import Action
 from predictions.desk import work_list
-from predictions.plan import conditions, trends
+from predictions.plan import trends
+from predictions.plan.stored import plan_of
 from predictions.records import timeline
 
 TIMELINE_ROWS = 10
@@ -28,13 +29,12 @@ def patients(request: HttpRequest) -> HttpResponse:
 def patient(request: HttpRequest, patient_id: UUID) -> HttpResponse:
     shown = patient_for(request, patient_id)
     log_access(user_of(request), shown.pk, Action.OPENED_HISTORY)
-    checks = trends.latest_checks(shown)
+    plan = plan_of(shown.pk)
     page = timeline.page_of(shown, request.GET.get("page"), TIMELINE_ROWS)
     context = {
         "patient": shown,
-        "result": checks[-1] if checks else None,
-        "conditions": conditions.latest_evidence(shown),
-        "charts": trends.charts(checks),
+        "plan": plan,
+        "charts": trends.charts(shown.pk, plan),
         "page": page,
         "rows": timeline.rows(page),
     }

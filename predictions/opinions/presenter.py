@@ -8,8 +8,8 @@ from django.utils.translation import gettext_noop
 from ml.inputs.catalogue import QUANTITIES
 from ml.tabular import fuzzy
 from ml.tabular.opinions import Premise, SecondOpinion, Validation, disagree_widely
-from predictions.check.numbers import percent
 from predictions.models import SecondOpinions
+from predictions.plan.scores import percent
 
 CLEAR_RESEMBLANCE = 1.5  # times the group's usual share
 NO_AND_YES = {

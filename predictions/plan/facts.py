@@ -44,7 +44,7 @@ def for_the_plan(facts: QuerySet[Fact]) -> list[library.Fact]:
     def local(text: str) -> datetime:
         return datetime.fromisoformat(text).replace(tzinfo=UTC).astimezone(zone)
 
-    record_id, standing_named = cache(lambda text: str(UUID(text))), cache(Standing)
+    record_id, standing_named = cache(_with_hyphens), cache(Standing)
     as_text = (Cast(name, TextField()) for name in ("at", "entered_at", "record"))
     rows = facts.values_list("name", "number", "diastolic", "choice", "standing", *as_text)
     return [
@@ -58,6 +58,11 @@ def for_the_plan(facts: QuerySet[Fact]) -> list[library.Fact]:
         )
         for name, number, diastolic, choice, standing, at, entered_at, record in rows
     ]
+
+
+def _with_hyphens(uuid: str) -> str:
+    """As `str(UUID(uuid))`, but quicker. SQLite stores it without them."""
+    return uuid if "-" in uuid else f"{uuid[:8]}-{uuid[8:12]}-{uuid[12:16]}-{uuid[16:20]}-{uuid[20:]}"
 
 
 def _stated_by(record: Record) -> Iterator[Fact]:

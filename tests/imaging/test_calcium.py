@@ -11,13 +11,13 @@ from imaging.models import Marking
 from ml.band import Band
 from predictions.desk import work_list
 from predictions.models import Record
-from predictions.plan.conditions import latest_evidence
 from predictions.records.kinds import kind_of, prefetched
 from tests.files import stored
 from tests.imaging.scans import analysed, ct_zip, give_form, whole_study
 from tests.ml.readers.chest import chest, series
 from tests.ml.readers.recordings import dicom
 from tests.ml.readers.synthetic import zipped
+from tests.plan.doors import evidence
 
 
 def square(slices, row, column):
@@ -43,10 +43,6 @@ def mark(record, client_of, clinician):
         return response
 
     return mark
-
-
-def evidence(patient):
-    return {str(row.label): test.words for row in latest_evidence(patient) for test in row.tests}
 
 
 def test_until_it_is_marked_it_has_no_score_and_awaits_a_clinician(client, patient, clinician, record):
@@ -134,7 +130,10 @@ def test_a_caveat_goes_wherever_the_score_does(client, client_of, patient, clini
     client_of(clinician).post(f"{record.get_absolute_url()}calcium/", {"marks": "{}", "arteries": "on"})
     record.refresh_from_db()
     assert caveat in client.get(record.get_absolute_url()).text and caveat in client.get("/history/").text
-    assert caveat in evidence(patient)["Coronary artery disease"]
+    if caveat == "may miss":  # a scan that may be short cannot show that there is no calcium
+        assert evidence(patient) == {}
+    else:
+        assert caveat in evidence(patient)["Coronary artery disease"]
     assert kind_of(record).band_label(record) == label
 
 

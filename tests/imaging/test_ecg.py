@@ -16,7 +16,6 @@ from ml.band import Band
 from ml.ecg import model
 from ml.readers.exams import LEADS
 from predictions.models import Record, State
-from predictions.plan.conditions import latest_evidence
 from predictions.records.kinds import kind_of
 from predictions.records.timeline import summary_of
 from tests.files import stored
@@ -25,6 +24,7 @@ from tests.imaging.test_analyze import analyze
 from tests.ml.ecg.faults import ANTERIOR, SWAPS, shifted
 from tests.ml.readers.recordings import dicom, fibrillating, group, heartbeats, wfdb
 from tests.ml.readers.synthetic import write_folder
+from tests.plan.doors import evidence
 
 
 def text_of(client, record):
@@ -42,8 +42,9 @@ def test_a_wfdb_record_becomes_a_result_and_only_a_nameless_copy_stays(client, p
 
     page = text_of(client, record)
     assert "Nothing stands out" in page and "No ECG result can rule out a heart attack" in page
-    evidence = {str(row.label): "".join(test.words for test in row.tests) for row in latest_evidence(patient)}
-    assert "does not exclude" in evidence["Myocardial infarction"] and "71 beats" in evidence["Arrhythmia"]
+    found = evidence(patient)
+    assert "does not exclude" in found["Myocardial infarction"]
+    assert "71 beats" in found["Arrhythmia"]
     record.delete()
     assert stored() == []
 
@@ -118,7 +119,7 @@ def test_an_exam_that_may_be_another_persons_waits_for_an_answer(client, patient
     assert (record.state, record.result) == (State.UNCONFIRMED, {})
     assert "really yours" in text_of(client, record)
     assert "needs confirming" in summary_of(record)
-    assert not any(row.tests for row in latest_evidence(patient))
+    assert not evidence(patient)
     client.post(f"{record.get_absolute_url()}confirm/")
     work()
     record.refresh_from_db()

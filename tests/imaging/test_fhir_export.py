@@ -16,7 +16,8 @@ def exported(client):
     """The one report, and its observations by name."""
     bundle = client.get("/history/fhir/").json()
     Bundle.model_validate(bundle)
-    _patient, *observations, report = (entry["resource"] for entry in bundle["entry"])
+    resources = (entry["resource"] for entry in bundle["entry"])
+    _patient, *observations, report = (each for each in resources if each["resourceType"] != "CarePlan")
     return report, {each["code"]["text"]: each for each in observations}
 
 

@@ -10,10 +10,10 @@ from imaging.reading.result import Doubts
 from ml.readers.exams import Subject
 from predictions.check.profile import Profile
 from predictions.models import Record, State
-from predictions.plan.conditions import latest_evidence
 from predictions.records.kinds import kind_of
 from tests.files import stored
 from tests.imaging.scans import analysed, give_form, study_zip, work
+from tests.plan.doors import evidence
 
 SIXTY = Profile("female", 60, 165, 70, date(2026, 6, 1))
 FORM_DAY = datetime(2026, 6, 1, 12, tzinfo=UTC)
@@ -82,7 +82,7 @@ def doubted(client, patient):
 def test_a_doubted_scan_has_no_numbers_until_the_patient_confirms_it(client, client_of, clinician, doubted):
     assert (doubted.state, doubted.result, doubted.band) == (State.UNCONFIRMED, {}, None)
     assert kind_of(doubted).inputs_of(doubted).doubts == Doubts(sex="male", age_years=35)
-    assert not any(condition.tests for condition in latest_evidence(doubted.patient))
+    assert not evidence(doubted.patient)
     assert client.get(reverse("scan_images", args=[doubted.pk])).status_code == 404
     Record.objects.filter(kind="form").delete()  # it holds only answers, so it cannot be listed
     assert "Not measured yet" in client.get(reverse("history")).text

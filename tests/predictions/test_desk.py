@@ -1,7 +1,8 @@
 import pytest
 
 from predictions.models import Record
-from predictions.records import kinds
+from tests.imaging.scans import analysed
+from tests.ml.readers.recordings import dicom
 from tests.pages import text_of
 
 LOW, RAISED, HIGH = {"age": 32, "systolic_bp": 120, "diastolic_bp": 75}, {"egfr": 50}, {"prior_stroke": "yes"}
@@ -63,8 +64,8 @@ def test_a_search_follows_a_change_of_name_and_ignores_case_in_any_alphabet(desk
 def test_a_condition_without_a_test_is_not_assessed(desk, patient, add_check):
     add_check(patient, prior_heart_attack="yes")
     page = text_of(desk.get(f"/patients/{patient.pk}/"))
-    assert page.count("Not assessed") == 5
-    assert "The patient reports: Past heart attack" in page
+    assert page.count("Not assessed") == 3
+    assert "Myocardial infarction Found" in page
 
 
 def test_a_review_is_amended_by_adding_and_never_touches_the_result(
@@ -90,15 +91,10 @@ def test_vitals_entered_on_a_patients_behalf_say_so(client_of, patient, clinicia
     assert list(patient.access_log.values_list("action", flat=True)) == ["added"]
 
 
-def test_a_later_test_of_another_kind_does_not_hide_an_earlier_finding(desk, patient, monkeypatch):
-    for kind, words in (("cine_mri", "An old infarct."), ("ecg", "Nothing found.")):
-        patient.records.create(kind=kind, state="done", result={"dated": False})
-        monkeypatch.setattr(
-            kinds.registered[kind],
-            "evidence",
-            lambda record, words=words: {kinds.Condition.INFARCTION: words},
-        )
-        monkeypatch.setattr(kinds.registered[kind], "summary", lambda record: "")
+def test_a_later_test_of_another_kind_does_not_hide_an_earlier_finding(
+    own_store, desk, client_of, patient, add_check
+):
+    add_check(patient, sex="female", prior_heart_attack="yes")
+    analysed(client_of(patient), dicom())
     page = text_of(desk.get(f"/patients/{patient.pk}/"))
-    assert "An old infarct. Heart MRI, undated" in page
-    assert "Nothing found. ECG, undated" in page
+    assert "Myocardial infarction Found" in page and "Infarction is unlikely on an ECG" in page

@@ -129,7 +129,7 @@ def test_a_portals_bundle_fills_the_form_and_each_reading_keeps_its_date(client_
         "2024-05-02",
         "2025-03-04",
     ]
-    assert "Cholesterol" in [chart.title for chart in trends.charts(trends.latest_checks(patient))]
+    assert "Cholesterol" in [chart.title for chart in trends.charts(patient.pk)]
 
 
 def test_an_older_reading_in_the_file_does_not_replace_a_newer_one(client_of, patient, add_check):

@@ -131,11 +131,8 @@ def test_an_old_reading_is_never_passed_off_as_new(client, patient, add_check):
     assert second.inputs["dated"] == dict.fromkeys(
         ("weight_kg", "systolic_bp", "diastolic_bp"), today
     ) | dict.fromkeys(("total_cholesterol", "hdl", "egfr"), then)
-    for page in (second.get_absolute_url(), "/"):
-        assert "reuses older readings: Total cholesterol" in text_of(client.get(page))
-    points = {
-        chart.title: len(chart.series[0].points) for chart in trends.charts(trends.latest_checks(patient))
-    }
+    assert "reuses older readings: Total cholesterol" in text_of(client.get(second.get_absolute_url()))
+    points = {chart.title: len(chart.series[0].points) for chart in trends.charts(patient.pk)}
     assert (points["Cholesterol"], points["Blood pressure"], points["Weight"]) == (1, 2, 2)
 
 
@@ -182,4 +179,5 @@ def test_a_corrected_reading_leaves_the_charts_and_its_review_stays_in_sight(
         right = add_check(patient, url=f"/records/{wrong.pk}/correct/", token=token, weight_kg=weight)
     assert right.corrected_by is None
     assert "Come in tomorrow" in text_of(client.get(right.get_absolute_url()))
-    assert [point.value for point in trends.charts(trends.latest_checks(patient))[-1].points] == [81]
+    (weights,) = (chart.points for chart in trends.charts(patient.pk) if chart.title == "Weight")
+    assert [point.value for point in weights] == [81]

@@ -7,10 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pypdf import PdfReader
 
-from predictions.check import numbers
 from predictions.jobs import lifecycle
 from predictions.models import Record, State
 from predictions.plan import trends
+from predictions.plan.scores import percent
 from tests.ml.risk.strategies import ANYONE
 from tests.pages import text_of
 from tests.people import MINIMAL, WITH_LABS, assess
@@ -160,7 +160,7 @@ def test_a_range_for_a_missing_test_is_shown_only_if_it_holds_the_estimate(resul
     [(0.0004, "under 0.1%"), (0.0297, "2.97%"), (0.09996, "9.99%"), (0.03, "3.0%"), (0.658, "65.8%")],
 )
 def test_rounding_never_carries_a_number_into_another_band(risk, shown):
-    assert numbers.percent(risk) == shown
+    assert percent(risk) == shown
 
 
 def test_a_site_can_leave_out_scores_and_our_model(result_page, settings, monkeypatch):
@@ -185,7 +185,7 @@ def test_a_change_of_model_is_marked_and_the_old_result_stays(client_of, patient
     assert "Our model changed between these checks" in page
     assert "Weight90 kg80 kg" in page
     assert "12.3% in ten years" in text_of(client.get(old.get_absolute_url()))
-    assert [chart.title for chart in trends.charts(trends.latest_checks(patient)) if chart.has_break] == [
+    assert [chart.title for chart in trends.charts(patient.pk) if chart.has_break] == [
         "Death from heart disease"
     ]
     assert "A different model from here" in text_of(client.get("/trends/"))
