@@ -132,9 +132,9 @@ class Share(models.Model):
     patient = models.ForeignKey(User, models.CASCADE, related_name="shares")
     clinician = models.ForeignKey(User, models.CASCADE, related_name="patient_shares")
     created_at = models.DateTimeField(default=timezone.now, editable=False)
-    # Derived, so that one index searches and orders a work list. predictions.models.priorities keeps the numbers.
+    follow_up_on = models.DateField(null=True, editable=False)
+    # Derived, to search and filter a work list. predictions.plan.summary keeps the count.
     patient_words = models.TextField(default="", editable=False)
-    priority = models.PositiveSmallIntegerField(default=0, editable=False)
     awaiting = models.PositiveIntegerField(default=0, editable=False)
 
     objects = ShareQuerySet.as_manager()
@@ -143,7 +143,10 @@ class Share(models.Model):
         verbose_name = "sharing link"
         constraints = [models.UniqueConstraint(fields=["clinician", "patient"], name="one_share_per_pair")]
         indexes = [
-            models.Index(fields=["clinician", "-priority", "id", "patient_words"], name="share_work_list")
+            models.Index(
+                fields=["clinician", "patient", "awaiting", "follow_up_on", "id", "patient_words"],
+                name="share_work_list",
+            )
         ]
 
     def __str__(self) -> str:
@@ -229,6 +232,7 @@ class Action(models.TextChoices):
     OPENED_IMAGES = "opened_images", _("Opened a scan's images")
     OPENED_FORM = "opened_form", _("Opened your last answers, to start a form")
     EXPORTED_HISTORY = "exported_history", _("Downloaded your history")
+    LISTED = "listed", _("Downloaded a list of patients, with a line on your plan")
     EXPORTED = "exported", _("Downloaded a result")
     ADDED = "added", _("Added a record for you")
     CORRECTED = "corrected", _("Corrected a record that they had added")

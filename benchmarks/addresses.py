@@ -58,6 +58,7 @@ def pages(crowd: Crowd) -> dict[str, dict[str, str]]:
             "Work list": "/patients/",
             "Work list, last page": f"/patients/?page={last_patients}",
             "Work list, filtered": "/patients/?status=awaiting&band=3",
+            "Work list, a gap in care": "/patients/?gap=above_bp_goal",
             "Work list, searched": "/patients/?q=patient+7",
             "Work list, searched in vain": "/patients/?q=nobody",
             "A patient": desk,

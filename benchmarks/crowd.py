@@ -22,9 +22,9 @@ from imaging.models import Study, Upload
 from predictions.check.form import HealthForm
 from predictions.check.saving import save_check
 from predictions.jobs import lifecycle
-from predictions.models import Job, Record, Review, SecondOpinions, State, Verdict, priorities
+from predictions.models import Job, Record, Review, SecondOpinions, SeenVersion, State, Verdict
 from predictions.models.job import PENDING
-from predictions.plan.stored import plan_of
+from predictions.plan import stored
 from predictions.records.adding import add_record, new_record
 from predictions.records.reviews import add_review
 from predictions.workup.form import WorkupForm
@@ -79,9 +79,7 @@ class Crowd:
                 self._add_results(owners[start : start + 10_000])
         _rest()
         with transaction.atomic():
-            priorities.update({*owners})
-        self.patient.records.update()  # the copies went round the models, so their facts are derived now
-        plan_of(self.patient.pk)
+            stored.derive_all()
         _rest()
 
     def _add_people(self, patients: int) -> None:
@@ -106,7 +104,7 @@ class Crowd:
             {
                 "id": uuid.uuid4(),
                 "patient": owner,
-                "reviewed_at": now if self.chance.random() < REVIEWED_SHARE else None,
+                "facts_are_stale": True,
                 **dict.fromkeys(("occurred_at", "created_at"), now - timedelta(self.chance.uniform(1, 3000))),
             }
             for owner in owners
@@ -118,11 +116,15 @@ class Crowd:
             if original.queue == "scans"
         )
         by, name = self.clinician, str(self.clinician)
+        reviewed = [
+            {"record_id": copy["id"], "version": original.version, "clinician": by}
+            for original, copy in zip(originals, copies, strict=True)
+            if self.chance.random() < REVIEWED_SHARE
+        ]
         Review.objects.bulk_create(
-            Review(record_id=copy["id"], clinician=by, clinician_name=name, verdict=Verdict.AGREE)
-            for copy in copies
-            if copy["reviewed_at"]
+            Review(**each, clinician_name=name, verdict=Verdict.AGREE) for each in reviewed
         )
+        SeenVersion.objects.bulk_create(SeenVersion(**each) for each in reviewed)
         AccessEntry.objects.bulk_create(
             AccessEntry(
                 patient_id=copy["patient"],
@@ -165,7 +167,7 @@ def _work(model: type[Job]) -> None:
 
 def _copy(pairs: Iterable[tuple[Record, dict[str, Any]]]) -> None:
     """Within the database, because sending each result's JSON again would take most of the time."""
-    changed = ("id", "patient", "reviewed_at", "occurred_at", "created_at")
+    changed = ("id", "patient", "facts_are_stale", "occurred_at", "created_at")
     fields: dict[str, Any] = {field.name: field for field in Record._meta.concrete_fields}
     kept = ", ".join(field.column for name, field in fields.items() if name not in changed)
     with connection.cursor() as cursor:

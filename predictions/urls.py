@@ -16,6 +16,7 @@ urlpatterns = [
     path("records/<uuid:record_id>/correct/", check.correct, name="correct"),
     path("records/<uuid:record_id>/report/", check.report, name="report"),
     path("patients/", desk.patients, name="patients"),
+    path("patients/download/", desk.download_patients, name="download_patients"),
     path("patients/<uuid:patient_id>/", desk.patient, name="patient"),
     path("patients/<uuid:patient_id>/check/", check.new_check, name="check_for"),
     path("", include("predictions.exchange.fhir.urls")),

@@ -15,6 +15,7 @@ from predictions.check.layout import ASKED
 from predictions.models import Record, State
 from predictions.records.kinds import kind_of
 from predictions.records.timeline import summary_of
+from predictions.records.verdicts import verdicts_of
 
 JobState = Literal["queued", "running", "done", "refused", "failed"]
 _AS_SUBMITTED = {"no": False, "yes": True} | {str(digit): digit for digit in range(10)}
@@ -86,6 +87,9 @@ class Review(BaseModel):
     clinician_name: str
     verdict: Literal["agree", "disagree", "more"]
     note: str
+    version: int = Field(description="Of the entry, as its author saw it. 0 is the check that it corrects.")
+    is_of_current_version: bool = Field(description="If not, its agreement or dispute no longer counts.")
+    right_values: dict[str, float | str] = Field(description="What its author gave in place of the result's.")
     created_at: datetime
 
 
@@ -121,6 +125,8 @@ class Entry(BaseModel):
     answers: dict[str, bool | int | float | str] | None
     result: dict[str, Any] | None = Field(description="Its keys depend on the kind. Risks run from 0 to 1.")
     model_version: str
+    version: int = Field(description="A marking makes a new one, and so does a job that is run again.")
+    is_disputed: bool = Field(description="A clinician disagrees with this version of the result.")
     reviews: list[Review]
 
     @model_validator(mode="before")
@@ -135,7 +141,7 @@ def _of_record(record: Record) -> dict[str, Any]:
         not record.is_pending,
         record.state == State.UNCONFIRMED,
     )
-    answers = kind.answers(record)
+    answers, reviews = kind.answers(record), list(record.reviews.all())
     # A refused check has no numbers, but may still carry an urgent step.
     published = kind.published(record) if has_ended else None
     return {
@@ -145,7 +151,8 @@ def _of_record(record: Record) -> dict[str, Any]:
         "summary": summary_of(record),
         "answers": answers and {name: _as_submitted(value) for name, value in answers.items()},
         "result": published and published.model_dump(mode="json"),
-        "reviews": list(record.reviews.all()),
+        "is_disputed": bool(verdicts_of(record, reviews).disputes),
+        "reviews": reviews,
     }
 
 
@@ -157,6 +164,8 @@ def _of_upload(upload: Upload) -> dict[str, Any]:
         "occurred_at": upload.created_at,
         "summary": "",
         "model_version": "",
+        "version": 1,
+        "is_disputed": False,
         "reviews": [],
     }
 

@@ -16,27 +16,29 @@ from ml.ct.grades import CalciumScores, graded
 from ml.refusal import Refusal
 from predictions.files import file_store
 from predictions.models import Record
+from predictions.records.versions import VersionedForm
 
 MARKS = TypeAdapter(agatston.Marks)
 UNREADABLE = _("The marks could not be read. Reload the page and mark the scan again.")
 
 
-class MarkingForm(forms.Form):
+class MarkingForm(VersionedForm):
+    """A part that is not checked keeps the marks, and so the score, of the latest marking."""
+
     marks = forms.CharField(widget=forms.HiddenInput, error_messages={"required": UNREADABLE})
     arteries = forms.BooleanField(
         label=_("I have checked all four coronary arteries, and the scan covers them"), required=False
     )
     valve = forms.BooleanField(label=_("I have checked the aortic valve"), required=False)
 
-    def __init__(
-        self,
-        record: Record,
-        data: QueryDict | dict[str, str] | None = None,
-        *,
-        amending: Marking | None = None,
-    ) -> None:
-        super().__init__(data, initial=_as_entered(amending) if amending else None)
-        self.record = record
+    when_stale = _(
+        "This scan was marked after you opened it, so nothing has been saved. Its scores are below, and the viewer "
+        "still has your marks. Saving again replaces the score of each part that you say you have checked."
+    )
+
+    def __init__(self, record: Record, data: QueryDict | dict[str, str] | None = None) -> None:
+        self.record, self.latest = record, next(iter(markings.newest_first(record)), None)
+        super().__init__(record.version, data, initial=_as_entered(self.latest) if self.latest else None)
         self.site_scores: dict[agatston.Site, agatston.Score] = {}
 
     def clean_marks(self) -> agatston.Marks:
@@ -44,32 +46,47 @@ class MarkingForm(forms.Form):
             marks = MARKS.validate_json(self.cleaned_data["marks"])
         except ValidationError as error:
             raise forms.ValidationError(UNREADABLE) from error
-        with file_store.read(self.record.study.masks) as file:
-            candidates = agatston.Candidates.from_npz(file)
-        try:
-            self.site_scores = agatston.scores(candidates, marks)
-        except Refusal as refusal:
-            raise forms.ValidationError(gettext(str(refusal))) from refusal
+        self._score(marks)
         return marks
 
     def clean(self) -> None:
+        super().clean()
         data = self.cleaned_data
-        marked = {site for site, runs in data.get("marks", {}).items() if runs}
-        if marked - {agatston.VALVE} and not data["arteries"]:
+        earlier = MARKS.validate_python(self.latest.marks) if self.latest else {}
+        changed = {site for site, runs in data.get("marks", {}).items() if runs and runs != earlier.get(site)}
+        arteries, valve = data["arteries"], data["valve"]
+        if changed - {agatston.VALVE} and not arteries:
             self.add_error("arteries", _("An artery is marked. Confirm that you have checked all four."))
-        if agatston.VALVE in marked and not data["valve"]:
+        if agatston.VALVE in changed and not valve:
             self.add_error("valve", _("The valve is marked. Confirm that you have checked all of it."))
-        if not (self.errors or data["arteries"] or data["valve"]):
+        if not (self.errors or arteries or valve):
             self.add_error("arteries", _("Confirm that you have checked the arteries, the valve or both."))
+        kept = {
+            site: runs
+            for site, runs in earlier.items()
+            if not (valve if site == agatston.VALVE else arteries)
+        }
+        if kept and not self.errors:
+            data["marks"] |= kept
+            self._score(data["marks"])
 
     def scores(self, *, arteries: bool, valve: bool) -> CalciumScores:
         sex = CtResult.model_validate(self.record.result).person.sex
         return graded(self.site_scores, sex.value if sex else None, arteries=arteries, valve=valve)
 
     def save(self, clinician: User) -> None:
-        data = self.cleaned_data
-        scores = self.scores(arteries=data["arteries"], valve=data["valve"])
-        markings.add_marking(self.record, clinician, data["marks"], scores)
+        checked = {
+            part: self.cleaned_data[part] or self.initial.get(part, False) for part in ("arteries", "valve")
+        }
+        markings.add_marking(self.record, clinician, self.cleaned_data["marks"], self.scores(**checked))
+
+    def _score(self, marks: agatston.Marks) -> None:
+        with file_store.read(self.record.study.masks) as file:
+            candidates = agatston.Candidates.from_npz(file)
+        try:
+            self.site_scores = agatston.scores(candidates, marks)
+        except Refusal as refusal:
+            raise forms.ValidationError(gettext(str(refusal))) from refusal
 
 
 def _as_entered(marking: Marking) -> dict[str, Any]:

@@ -12,6 +12,7 @@ from imaging.ct import markings
 from imaging.ct.forms import MarkingForm
 from imaging.ct.presenter import NOT_MARKED, SITES, CtPresenter
 from imaging.ct.result import CtResult, PublishedCt
+from imaging.reading.advice import Advice
 from imaging.reading.kind import Analysis, ExamKind, Progress
 from ml.ct.grades import CalciumScores, rounded
 from ml.plan import findings
@@ -30,7 +31,7 @@ class CalciumCt(ExamKind[CtResult]):
     result_template = "imaging/ct.html"
     stylesheets = ("imaging/result.css", "imaging/ct.css")
     scripts = ("imaging/ct-marks.js", "imaging/ct-screen.js", "imaging/ct.js")
-    conditions = (Condition.CORONARY, Condition.VALVE)
+    correctable = {"calcium_score": (), "valve_calcium": ()}
 
     def warm_up(self) -> None:
         import_module("imaging.ct.job")
@@ -54,7 +55,7 @@ class CalciumCt(ExamKind[CtResult]):
             "latest": latest,
             "presenter": self._presenter(record),
             "earlier": [(each, CtPresenter(markings.scores_of(each)).summary()) for each in every[1:]],
-            "marking": MarkingForm(record, amending=latest),
+            "marking": MarkingForm(record),
         }
 
     def summary(self, record: Record) -> str:
@@ -71,9 +72,9 @@ class CalciumCt(ExamKind[CtResult]):
             found = findings.of_ct(markings.scores_of(latest), self.result_of(record).caveats)
             yield from statements(found, Standing.CONFIRMED, entered_at=latest.created_at)
 
-    def band_label(self, record: Record) -> str:
+    def advice(self, record: Record) -> Advice | None:
         presenter = self._presenter(record)
-        return str(presenter.advice().tag) if presenter else ""
+        return presenter.advice() if presenter else None
 
     def public_result(self, result: CtResult) -> PublishedCt:
         return PublishedCt.model_validate(dict(result), extra="ignore")
@@ -92,7 +93,7 @@ class CalciumCt(ExamKind[CtResult]):
             # We know of no LOINC code for an Agatston score.
             Observation(
                 Category.IMAGING,
-                record.occurred_at,
+                self.known_time(record),
                 Concept(f"Agatston score: {place}"),
                 Amount(score, "{score}"),
                 method=method,

@@ -1,10 +1,8 @@
 """A clinician's marks on a calcium CT, and their scores. Each saving adds a marking, and the latest counts."""
 
 from django.db.models import Prefetch, prefetch_related_objects
-from django.utils.translation import gettext
 
 from accounts.access import log_access
-from accounts.emails import notify
 from accounts.models import Action, User
 from imaging.models import Marking
 from ml.ct.agatston import Marks
@@ -12,6 +10,8 @@ from ml.ct.grades import CalciumScores
 from ml.stored import as_json
 from predictions.models import Record
 from predictions.records.access import changing_record
+from predictions.records.awaiting import mark_as_seen
+from predictions.records.versions import start_new_version
 
 
 def prefetch(records: list[Record]) -> None:
@@ -33,13 +33,15 @@ def latest_scores(record: Record) -> CalciumScores | None:
 
 
 def add_marking(record: Record, clinician: User, marks: Marks, scores: CalciumScores) -> None:
+    """It is the record's next version. The caller tells the patient."""
     with changing_record(record):
-        marking = record.markings.create(
+        record.markings.create(
             clinician=clinician,
             clinician_name=str(clinician),
             marks=marks,
             scores=as_json(scores, CalciumScores),
         )
-        Record.objects.filter(pk=record.pk).update(band=scores.band, reviewed_at=marking.created_at)
+        Record.objects.filter(pk=record.pk).update(band=scores.band)
+        start_new_version(record)
+        mark_as_seen([record], clinician)
         log_access(clinician, record.patient_id, Action.REVIEWED, record.pk)
-    notify(record.patient.email, gettext("Something new is ready for you"))

@@ -30,21 +30,25 @@ ADVICE = {
         gettext_lazy("See a doctor soon"),
         gettext_lazy("This scan shows a lot of calcium"),
         gettext_lazy("See your doctor within two weeks, and show them this page."),
+        gettext_lazy("Severe calcification"),
     ),
     Band.RAISED: Advice(
         gettext_lazy("See a doctor"),
         gettext_lazy("This scan shows calcium to talk over with a doctor"),
         gettext_lazy("See your doctor within a month, and show them this page."),
+        gettext_lazy("Significant calcification"),
     ),
     Band.BORDERLINE: Advice(
         gettext_lazy("Ask at your next visit"),
         gettext_lazy("This scan shows some calcium"),
         gettext_lazy("Show this page to your doctor at your next visit."),
+        gettext_lazy("Mild calcification"),
     ),
     Band.LOW: Advice(
         gettext_lazy("No calcium found"),
         gettext_lazy("No calcium was found in the parts that were checked"),
         gettext_lazy("Keep up healthy habits and any medicines, and see a doctor about any symptoms."),
+        gettext_lazy("No calcification"),
     ),
 }
 STANDINGS = {
@@ -61,6 +65,7 @@ NONE_IN_PART = Advice(
     gettext_lazy("None in the part scanned"),
     gettext_lazy("No calcium was found, but the scan may not cover the whole heart"),
     gettext_lazy("Ask your doctor whether the scan covered enough, and see them about any symptoms."),
+    gettext_lazy("No calcification; incomplete coverage"),
 )
 THRESHOLDS = {"female": gettext_lazy("%(score)s in women"), "male": gettext_lazy("%(score)s in men")}
 NOT_MARKED = gettext_lazy("Awaits a clinician, who marks the calcium. There is no score yet.")

@@ -14,7 +14,8 @@ from imaging.ct.forms import MarkingForm
 from imaging.ct.kind import CalciumCt
 from imaging.ct.presenter import CtPresenter
 from predictions.models import Record, State
-from predictions.records.access import record_for
+from predictions.records.access import changing_record, record_for
+from predictions.records.reviews import tell_of_review
 from predictions.records.views import page_context
 
 ONE_SITTING = timedelta(hours=1)
@@ -23,11 +24,14 @@ ONE_SITTING = timedelta(hours=1)
 @require_POST
 def mark(request: HttpRequest, record_id: UUID) -> HttpResponse:
     record = _markable(request, record_id)
-    form = MarkingForm(record, request.POST)
-    if not form.is_valid():
+    with changing_record(record):
+        form = MarkingForm(record, request.POST)
+        if form.is_valid():
+            form.save(user_of(request))
+    if form.errors:
         log_access(user_of(request), record.patient_id, Action.OPENED_RESULT, record.pk)
         return render(request, "predictions/record.html", page_context(request, record) | {"marking": form})
-    form.save(user_of(request))
+    tell_of_review(record.patient)
     messages.success(request, _("The scores have been saved, and the patient can see them."))
     return redirect(record)
 

@@ -3,18 +3,21 @@
 from collections.abc import Iterator
 from typing import Any
 
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from imaging.ecg.presenter import EcgPresenter
 from imaging.ecg.result import EcgResult, PublishedEcg, Trace
 from imaging.ecg.trace_presenter import TracePresenter
+from imaging.reading.advice import Advice
 from imaging.reading.kind import Analysis, ExamKind, Progress
 from ml.inputs.catalogue import QUANTITIES
 from ml.plan import findings
 from ml.plan.facts import Standing
+from ml.plan.rules.rule import RECENT_DAYS
 from ml.readers.exams import Ecg
 from predictions.files import file_store
-from predictions.models import Record, State
+from predictions.models import Record
 from predictions.records.exported import Amount, Category, Concept, Observation, Report
 from predictions.records.kinds import Condition, Statement, statements
 
@@ -30,7 +33,10 @@ class TwelveLeadEcg(ExamKind[EcgResult]):
     result_type = EcgResult
     result_template = "imaging/ecg.html"
     stylesheets = ("imaging/result.css", "imaging/ecg.css")
-    conditions = (Condition.INFARCTION, Condition.ARRHYTHMIA)
+    correctable = {
+        **dict.fromkeys(("ecg_st_elevation", "ecg_infarction", "ecg_atrial_fibrillation"), ()),
+        "atrial_fibrillation": ("ecg_atrial_fibrillation",),
+    }
 
     def warm_up(self) -> None:
         from imaging.ecg import job
@@ -56,8 +62,8 @@ class TwelveLeadEcg(ExamKind[EcgResult]):
         found = findings.of_ecg(dict(result.concerns), result.emergencies, result.findings or ())
         return statements(found, Standing.FOUND)
 
-    def band_label(self, record: Record) -> str:
-        return str(self._presenter(record).advice().tag) if record.state == State.DONE else ""
+    def advice(self, record: Record) -> Advice:
+        return self._presenter(record).advice()
 
     def public_result(self, result: EcgResult) -> PublishedEcg:
         return PublishedEcg.model_validate(dict(result), extra="ignore")
@@ -66,7 +72,7 @@ class TwelveLeadEcg(ExamKind[EcgResult]):
         presenter = self._presenter(record)
         result, measured = presenter.result, presenter.result.measurements
         observations = [
-            Observation(category, record.occurred_at, what, amount, method="Automatic, from an ECG")
+            Observation(category, self.known_time(record), what, amount, method="Automatic, from an ECG")
             for category, what, amount in (
                 (Category.VITAL_SIGNS, HEART_RATE, Amount(measured.heart_rate_bpm, "/min")),
                 (Category.PROCEDURE, RR_VARIATION, Amount(measured.rr_variation_percent, "%")),
@@ -79,7 +85,8 @@ class TwelveLeadEcg(ExamKind[EcgResult]):
         )
 
     def _presenter(self, record: Record) -> EcgPresenter:
-        return EcgPresenter(self.result_of(record))
+        age = timezone.localdate() - timezone.localdate(record.occurred_at)
+        return EcgPresenter(self.result_of(record), is_old=age.days > RECENT_DAYS)
 
 
 def _trace_presenter(record: Record) -> TracePresenter | None:

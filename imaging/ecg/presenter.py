@@ -98,21 +98,25 @@ ADVICE = {
         gettext_lazy("Contact a doctor today"),
         gettext_lazy("A doctor should look at this ECG today"),
         gettext_lazy("Contact your doctor or an urgent care service today, and show them this page."),
+        gettext_lazy("Urgent finding"),
     ),
     Band.RAISED: Advice(
         gettext_lazy("See a doctor soon"),
         gettext_lazy("This ECG shows something to talk over with a doctor"),
         gettext_lazy("See your doctor within a week, and show them this page."),
+        gettext_lazy("Abnormal"),
     ),
     Band.BORDERLINE: Advice(
         gettext_lazy("Ask at your next visit"),
         gettext_lazy("This ECG is worth a word with your doctor"),
         gettext_lazy("Show this page to your doctor at your next visit, or sooner if you have symptoms."),
+        gettext_lazy("Borderline"),
     ),
     Band.LOW: Advice(
         gettext_lazy("Nothing stands out"),
         gettext_lazy("Nothing stands out in what we checked"),
         gettext_lazy("Still ask for the clinic's own report, and see a doctor about any symptoms."),
+        gettext_lazy("No abnormality flagged"),
     ),
 }
 EMERGENCY = Advice(
@@ -122,11 +126,19 @@ EMERGENCY = Advice(
         "If it was recorded in the last day and no doctor has seen it, or if you feel unwell, call emergency "
         "services now. Don't drive yourself. If it is older and you feel well, contact a doctor today."
     ),
+    gettext_lazy("Possible emergency"),
+)
+NO_LONGER_RECENT = Advice(
+    gettext_lazy("See a doctor soon"),
+    gettext_lazy("This older ECG shows something that a doctor should look at"),
+    gettext_lazy("Show it to your doctor soon. Your plan says by when."),
+    gettext_lazy("Serious finding, not recent"),
 )
 RECORD_AGAIN = Advice(
     gettext_lazy("Record it again"),
     gettext_lazy("This ECG may need to be recorded again"),
-    gettext_lazy("Ask the clinic today to check it, and to record it again within a week."),
+    gettext_lazy("Ask the clinic to check it, and to record it again within a week."),
+    gettext_lazy("Suspected electrode reversal"),
 )
 
 
@@ -147,12 +159,14 @@ class FindingRow:
 
 
 class EcgPresenter:
-    def __init__(self, result: EcgResult) -> None:
-        self.result = result
+    def __init__(self, result: EcgResult, *, is_old: bool) -> None:
+        self.result, self.is_old = result, is_old
         self.concerns = dict(result.concerns)
         self.chances = _chances_to_show(result)
 
     def advice(self) -> Advice:
+        if self.is_old and self.result.band == Band.HIGH:
+            return NO_LONGER_RECENT
         if self.result.emergencies:
             return EMERGENCY
         pressing = [name for name, band in self.concerns.items() if band >= Band.RAISED]

@@ -108,7 +108,7 @@ def report(request: HttpRequest, upload_id: UUID) -> HttpResponse:
         if only:
             return redirect(only)
         log_access(user, upload.patient_id, Action.OPENED_RESULT, upload.pk)
-        context["rows"] = timeline.rows(most_urgent_first(records))
+        context["rows"] = timeline.rows(most_urgent_first(records), for_clinician=not context["is_own"])
     return render(request, "imaging/upload_report.html", context)
 
 

@@ -7,12 +7,13 @@ from django.utils.translation import gettext_lazy as _
 
 from imaging.mri.presenter import MriPresenter
 from imaging.mri.result import MriResult, PublishedMri
+from imaging.reading.advice import Advice
 from imaging.reading.kind import Analysis, ExamKind, Progress
 from ml.mri.quantities import Measure
 from ml.plan import findings
 from ml.plan.facts import Standing
 from ml.readers.exams import Cine
-from predictions.models import Record, State
+from predictions.models import Record
 from predictions.records.exported import Amount, Category, Concept, Observation, Report
 from predictions.records.kinds import Condition, Statement, statements
 
@@ -28,7 +29,10 @@ class CineMri(ExamKind[MriResult]):
     result_template = "imaging/mri.html"
     stylesheets = ("imaging/result.css", "imaging/image-cnn.css")
     scripts = ("imaging/viewer.js",)
-    conditions = (Condition.INFARCTION, Condition.CARDIOMYOPATHY)
+    correctable = {
+        **dict.fromkeys(("lvef", "rvef", "max_wall_mm"), ("mri_measurements", "mri_pattern")),
+        **dict.fromkeys(("mri_pattern", "prior_heart_attack"), ("mri_pattern",)),
+    }
 
     def warm_up(self) -> None:
         from imaging.mri import job
@@ -53,8 +57,8 @@ class CineMri(ExamKind[MriResult]):
         result = self.result_of(record)
         return statements(findings.of_mri(result.measurements, result.grades, result.pattern), Standing.FOUND)
 
-    def band_label(self, record: Record) -> str:
-        return str(self._presenter(record).advice().tag) if record.state == State.DONE else ""
+    def advice(self, record: Record) -> Advice:
+        return self._presenter(record).advice()
 
     def public_result(self, result: MriResult) -> PublishedMri:
         return PublishedMri.model_validate(dict(result), extra="ignore")
@@ -69,7 +73,7 @@ class CineMri(ExamKind[MriResult]):
         observations = [
             Observation(
                 Category.IMAGING,
-                record.occurred_at,
+                self.known_time(record),
                 Concept(result.quantities[measure].label, LOINC_CODES.get(measure, "")),
                 Amount(value, UCUM_UNITS[result.quantities[measure].unit]),
                 method="Automatic, from a Heart MRI" + (", and rough" if result.rough else ""),

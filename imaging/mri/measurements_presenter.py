@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import date
 
 from django.utils.formats import date_format, number_format
+from django.utils.text import format_lazy
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
@@ -41,6 +42,28 @@ TABLES = (
         {Measure.RV_EF: _EF, Measure.RV_EDV: _EDV, Measure.RV_ESV: _ESV, Measure.RV_SV: _SV},
     ),
 )
+_SIZES = {
+    Measure.LV_EDV: gettext_lazy("LV end-diastolic volume"),
+    Measure.LV_ESV: gettext_lazy("LV end-systolic volume"),
+    Measure.LV_SV: gettext_lazy("LV stroke volume"),
+    Measure.LV_MASS: gettext_lazy("LV mass"),
+    Measure.RV_EDV: gettext_lazy("RV end-diastolic volume"),
+    Measure.RV_ESV: gettext_lazy("RV end-systolic volume"),
+    Measure.RV_SV: gettext_lazy("RV stroke volume"),
+}
+CLINICAL_TERMS = {
+    **_SIZES,
+    **{INDEXED[size]: format_lazy(gettext_lazy("{size}, indexed"), size=_SIZES[size]) for size in INDEXED},
+    Measure.LV_EF: gettext_lazy("LV ejection fraction"),
+    Measure.RV_EF: gettext_lazy("RV ejection fraction"),
+    Measure.MAX_WALL: gettext_lazy("Maximal end-diastolic wall thickness"),
+    Measure.RV_LV_EDV_RATIO: gettext_lazy("RV/LV end-diastolic volume ratio"),
+    Measure.RV_LV_ESV_RATIO: gettext_lazy("RV/LV end-systolic volume ratio"),
+}
+
+
+def clinical_term(result: MriResult, measure: Measure) -> str:
+    return str(CLINICAL_TERMS.get(measure) or _(result.quantities[measure].label))
 
 
 @dataclass(frozen=True)
@@ -54,6 +77,7 @@ class Standing:
 class Row:
     name: str
     meaning: str
+    term: str  # for a clinician
     value: str
     indexed: str | None
     standing: Standing | None
@@ -112,7 +136,14 @@ class MeasurementsPresenter:
         if indexed not in self.result.measurements:
             indexed = None
         standing = self._standing(indexed or measure)
-        return Row(name, meaning, self.value_of(measure), indexed and self.value_of(indexed), standing)
+        return Row(
+            name,
+            meaning,
+            clinical_term(self.result, measure),
+            self.value_of(measure),
+            indexed and self.value_of(indexed),
+            standing,
+        )
 
     def _standing(self, measure: Measure) -> Standing | None:
         if not (grade := self.result.grades.get(measure)):

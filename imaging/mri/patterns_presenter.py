@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from imaging.mri.measurements_presenter import MeasurementsPresenter
+from imaging.mri.measurements_presenter import MeasurementsPresenter, clinical_term
 from imaging.mri.result import ActivationMap, ImageOpinion, MriResult
 from ml.mri.findings import PatternScores, closest, is_clearly_abnormal
 
@@ -48,6 +48,7 @@ class Match:
 @dataclass(frozen=True)
 class ReasonRow:
     name: str
+    term: str  # for a clinician
     value: str
     typical: str
 
@@ -84,6 +85,7 @@ class PatternsPresenter:
         return [
             ReasonRow(
                 name=_(self.result.quantities[reason.key].label),
+                term=clinical_term(self.result, reason.key),
                 value=with_unit(reason.key, reason.value),
                 typical=with_unit(reason.key, reason.typical_normal),
             )

@@ -33,21 +33,25 @@ ADVICE = {
         gettext_lazy("See a doctor soon"),
         gettext_lazy("A doctor should look at this scan soon"),
         gettext_lazy("See your doctor within a week, and show them this page."),
+        gettext_lazy("Markedly abnormal"),
     ),
     Band.RAISED: Advice(
         gettext_lazy("See a doctor"),
         gettext_lazy("This scan shows something to talk over with a doctor"),
         gettext_lazy("See your doctor within a month, and show them this page."),
+        gettext_lazy("Abnormal"),
     ),
     Band.BORDERLINE: Advice(
         gettext_lazy("Ask at your next visit"),
         gettext_lazy("This scan is worth a word with your doctor"),
         gettext_lazy("Show this page to your doctor at your next visit."),
+        gettext_lazy("Borderline"),
     ),
     Band.LOW: Advice(
         gettext_lazy("Nothing stands out"),
         gettext_lazy("Nothing stands out in what we measured"),
         gettext_lazy("Still ask for the hospital's own report, and see a doctor about any symptoms."),
+        gettext_lazy("No abnormality flagged"),
     ),
 }
 

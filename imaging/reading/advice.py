@@ -10,3 +10,4 @@ class Advice(NamedTuple):
     tag: "StrOrPromise"  # also its band in the history
     headline: "StrOrPromise"
     next_step: "StrOrPromise"
+    clinical_tag: "StrOrPromise"  # all that a clinician reads of it

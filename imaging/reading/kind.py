@@ -3,17 +3,20 @@
 from abc import abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
+from datetime import date
 from functools import partial
 from typing import Any, Generic, TypeVar
 from uuid import UUID
 
 from django.db.models import F
 from django.http import HttpRequest
+from django.utils import timezone
 from pydantic import BaseModel
 
 from accounts.export import HeldFile
 from imaging.models import Study
 from imaging.reading import person, studies
+from imaging.reading.advice import Advice
 from imaging.reading.result import ExamInputs, ExamResult
 from ml.band import Band
 from ml.readers.exams import Exam
@@ -55,6 +58,7 @@ class ExamKind(ComputedKind[ExamInputs, Result]):
     queue = Queue.SCANS
     inputs_type = ExamInputs
     template = "imaging/scan.html"
+    has_images = True
     exam_type: type[Exam]
     result_template: str
 
@@ -76,6 +80,18 @@ class ExamKind(ComputedKind[ExamInputs, Result]):
     @abstractmethod
     def findings(self, record: Record) -> Iterable[Statement]:
         """The facts of a record that is done."""
+
+    @abstractmethod
+    def advice(self, record: Record) -> Advice | None:
+        """Of a record that is done."""
+
+    def band_label(self, record: Record) -> str:
+        advice = self.advice(record) if record.state == State.DONE else None
+        return str(advice.tag) if advice else ""
+
+    def clinical_band_label(self, record: Record) -> str:
+        advice = self.advice(record) if record.state == State.DONE else None
+        return str(advice.clinical_tag) if advice else ""
 
     def facts(self, record: Record) -> Iterable[Statement]:
         return self.findings(record) if record.state == State.DONE else ()
@@ -104,7 +120,11 @@ class ExamKind(ComputedKind[ExamInputs, Result]):
         if doubts and not is_child and not inputs.confirmed:
             return Question(inputs.model_copy(update={"doubts": doubts}))
         analysis = self.analyse(replace(exam, subject=subject), progress)
-        whose = {"person": person.sources(exam.subject, subject, profile), "dated": bool(exam.exam_date)}
+        whose = {
+            "person": person.sources(exam.subject, subject, profile),
+            "dated": bool(exam.exam_date),
+            "timed": exam.exam_time is not None,
+        }
         return ExamOutcome(
             analysis.result.model_copy(update=whose),
             analysis.model_version,
@@ -126,9 +146,7 @@ class ExamKind(ComputedKind[ExamInputs, Result]):
         with changing_record(record):
             if lifecycle.restart(record, State.UNCONFIRMED):
                 confirmed = self.inputs_of(record).model_copy(update={"confirmed": True})
-                Record.objects.filter(pk=record.pk).update(
-                    inputs=as_json(confirmed, ExamInputs), reviewed_at=None
-                )
+                Record.objects.filter(pk=record.pk).update(inputs=as_json(confirmed, ExamInputs))
 
     def context(self, request: HttpRequest, record: Record) -> Mapping[str, Any]:
         inputs = self.inputs_of(record)
@@ -138,6 +156,12 @@ class ExamKind(ComputedKind[ExamInputs, Result]):
 
     def is_dated(self, record: Record) -> bool:
         return record.state != State.DONE or self.result_of(record).dated
+
+    def known_time(self, record: Record) -> date | None:
+        result = self.result_of(record)
+        if not result.dated:
+            return None
+        return record.occurred_at if result.timed else timezone.localdate(record.occurred_at)
 
     def published(self, record: Record) -> BaseModel | None:
         return self.public_result(self.result_of(record)) if record.state == State.DONE else None

@@ -41,3 +41,4 @@ class ExamResult(Stored):
 
     person: PersonDetails = PersonDetails()
     dated: bool = True
+    timed: bool = False  # its time of day is known too

@@ -17,6 +17,7 @@ from predictions.check.changes_presenter import Changes
 from predictions.check.presenter import CheckPresenter
 from predictions.check.result import CheckInputs, PublishedCheck
 from predictions.models import Queue, Record
+from predictions.plan.stored import plan_of
 from predictions.records.exported import Exported
 from predictions.records.kinds import ComputedKind, Outcome, Statement
 
@@ -32,6 +33,7 @@ class Check(ComputedKind[CheckInputs, CheckResult]):
     template = "predictions/check/result.html"
     stylesheets = ("css/result.css",)
     scripts = ("js/what-if.js",)
+    correctable = dict.fromkeys(("atrial_fibrillation", "prior_heart_attack"), ())
 
     def compute(self, record: Record) -> Outcome[CheckResult]:
         check, so_far = single_check(self.inputs_of(record), record.occurred_at), self.result_of(record)
@@ -54,6 +56,7 @@ class Check(ComputedKind[CheckInputs, CheckResult]):
         check = self.present(record)
         return {
             "result": check,
+            "in_plan": None if request.user.pk == record.patient_id else _in_plan(record),
             "earlier_versions": _earlier_versions(record) if check.inputs.is_correction else [],
             "changes": None if record.is_pending else self._changes_since_last(check),
         }
@@ -93,6 +96,15 @@ def single_check(inputs: CheckInputs, occurred_at: datetime) -> SingleCheck:
     return SingleCheck(
         inputs.answers, timezone.localdate(occurred_at), settings.OFFERED_SCORES, inputs.measured_on
     )
+
+
+def _in_plan(record: Record) -> dict[str, Any]:
+    """The stored advice is in the patient's words, so a clinician reads the parts of the plan that rest on it."""
+    plan, own = plan_of(record.patient_id), str(record.pk)
+    return {
+        "steps": [step for step in plan.steps if own in step.record_ids],
+        "reasons": [reason for reason in (*plan.reasons, *plan.notes) if own in reason.record_ids],
+    }
 
 
 def _earlier_versions(record: Record) -> list[Record]:

@@ -90,7 +90,7 @@ def _small_print(record: Record) -> Iterator[Flowable]:
     if reviews := list(record.reviews.all())[-LATEST_REVIEWS:]:
         yield paragraph(_("Latest reviews"), HEADING)
     for review in reviews:
-        yield paragraph(f"{review.clinician_name}: {review.get_verdict_display()}. {review.note}")
+        yield paragraph(f"{review.in_words}. {review.note}")
     yield paragraph(_("About this report"), HEADING)
     yield paragraph(
         _(

@@ -6,9 +6,8 @@ from functools import cached_property
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from ml.inputs.catalogue import INPUTS, PRIOR_DISEASES
 from predictions.check import answers_presenter, scores_presenter, what_if_presenter
-from predictions.check.answers_presenter import AnswerRow, answer_in_words
+from predictions.check.answers_presenter import AnswerRow
 from predictions.check.guidance import Guidance
 from predictions.check.heart_death_presenter import HeartDeathPresenter
 from predictions.check.result import PublishedCheck, PublishedRisk
@@ -21,16 +20,6 @@ class CheckPresenter(Guidance):
     @cached_property
     def day(self) -> date:
         return timezone.localdate(self.record.occurred_at)
-
-    @property
-    def age_and_sex(self) -> str:
-        words = _("%(sex)s, %(age)d at the latest check")
-        return words % {"sex": answer_in_words("sex", self.inputs), "age": self.inputs.age}
-
-    @cached_property
-    def reported_diseases(self) -> list[str]:
-        names = (*PRIOR_DISEASES, "other_artery_disease", "irregular_pulse")
-        return [_(INPUTS[name].label) for name in names if self.inputs.said_yes(name)]
 
     @cached_property
     def old_readings(self) -> list[AnswerRow]:

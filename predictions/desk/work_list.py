@@ -1,20 +1,42 @@
-"""A clinician's patients: those awaiting review first, and the highest risk first among them."""
+"""A clinician's patients, in the order in which their plans call for attention."""
 
+import itertools
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import date, timedelta
+from functools import cached_property
 from typing import Any
+from uuid import UUID
 
 from django import forms
 from django.core.paginator import Page, Paginator
-from django.db.models import F, OuterRef, Q, Subquery
+from django.db.models import Exists, F, OuterRef, Q, QuerySet, Value
+from django.db.models.functions import Coalesce, Greatest, Least
+from django.utils import timezone
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import Share, User
 from accounts.search import search_words
 from ml.band import Band
-from predictions.models import Record
-from predictions.models.priorities import AWAITING
+from predictions.models import StoredPlan
+from predictions.models.plan import Urgency
+from predictions.plan import stored
+from predictions.plan.presenter import band_words, say
+from predictions.plan.summary import Headline
 from predictions.records.kinds import BAND_NAMES
 
 PAGE_SIZE = 25
+YEAR = timedelta(days=365)
+SUMMARY = "patient__plan_summary__"
+NO_READING = "no_recent_reading"
+GAPS = {  # all but the last are columns of PlanSummary
+    "above_bp_goal": _("Above blood-pressure goal"),
+    "above_ldl_goal": _("Above LDL goal"),
+    "lacks_statin": _("Statin advised, not known to be taken"),
+    "lacks_anticoagulant": _("Atrial fibrillation, no anticoagulant known"),
+    NO_READING: _("No blood pressure or blood test for a year"),
+}
 
 
 class Filters(forms.Form):
@@ -35,35 +57,100 @@ class Filters(forms.Form):
         empty_value=None,
         choices=[("", _("Any")), *((band.value, BAND_NAMES[band]) for band in reversed(Band))],
     )
+    gap = forms.ChoiceField(label=_("Gap in care"), required=False, choices=[("", _("Any")), *GAPS.items()])
 
 
-def page_of(
-    clinician: User, filters: dict[str, Any], number: str | None
-) -> tuple[Page[Any], list[dict[str, Any]]]:
+@dataclass(frozen=True)
+class Row:
+    patient_id: UUID
+    name: str
+    email: str
+    awaiting: int
+    follow_up_on: date | None
+    urgency: int | None
+    due: date | None
+    band: int | None
+    last_reading_on: date | None
+    stored_headline: dict[str, Any] | None
+
+    @cached_property
+    def headline(self) -> Headline:
+        return Headline.model_validate(self.stored_headline or {})
+
+    @property
+    def band_label(self) -> str:
+        return band_words(None if self.band is None else Band(self.band), self.headline.band_is_at_least)
+
+    @property
+    def findings(self) -> str:
+        return " ".join(map(say, self.headline.findings))
+
+    @property
+    def action(self) -> str:
+        return say(self.headline.action) if self.headline.action else ""
+
+    @property
+    def pressing(self) -> str:
+        """Why it cannot wait until tomorrow, if it cannot."""
+        today = timezone.localdate()
+        if self.urgency == Urgency.EMERGENCY:
+            return gettext("Emergency")
+        if self.due is None or self.due > today:
+            return ""
+        return gettext("Today") if self.due == today else gettext("Overdue")
+
+    @property
+    def is_follow_up_due(self) -> bool:
+        return self.follow_up_on is not None and self.follow_up_on <= timezone.localdate()
+
+
+def matching(clinician: User, filters: dict[str, Any]) -> QuerySet[Share]:
+    """In the list's order. Plans that a change has dropped are renewed first; a worker renews yesterday's."""
     shares = Share.objects.with_clinician(clinician)
+    stored.renew(StoredPlan.objects.filter(Exists(shares.filter(patient=OuterRef("patient"))), made_on=None))
     for word in search_words(filters.get("q", "")).split():
         shares = shares.filter(patient_words__contains=word)
     if status := filters.get("status"):
-        shares = shares.filter(
-            Q(priority__gte=AWAITING) if status == "awaiting" else Q(priority__lt=AWAITING)
-        )
+        awaits = Q(awaiting__gt=0) | Q(follow_up_on__lte=timezone.localdate())
+        shares = shares.filter(awaits if status == "awaiting" else ~awaits)
     if (band := filters.get("band")) is not None:
-        shares = shares.filter(priority__in=(band + 1, band + 1 + AWAITING))
-    # Ids first, so that the pages before this one are skipped within the index.
-    page = Paginator(shares.order_by("-priority", "pk").values_list("pk", flat=True), PAGE_SIZE).get_page(
-        number
-    )
-    latest = Record.objects.filter(patient=OuterRef("patient")).order_by("-occurred_at").values("occurred_at")
-    shown = (
-        Share.objects.filter(pk__in=list(page))
-        .order_by("-priority", "pk")
-        .values("patient_id", "priority", "awaiting", name=F("patient__name"), email=F("patient__email"))
-        .annotate(latest=Subquery(latest[:1]))
-    )
-    return page, [_with_band(dict(row)) for row in shown]
+        shares = shares.filter(patient__plan_summary__band=band)
+    if gap := filters.get("gap"):
+        shares = shares.filter(_having(gap))
+    return _in_order(shares)
 
 
-def _with_band(row: dict[str, Any]) -> dict[str, Any]:
-    rank = row["priority"] % AWAITING
-    band = Band(rank - 1) if rank else None
-    return row | {"band": band, "band_name": "" if band is None else BAND_NAMES[band]}
+def page_of(clinician: User, filters: dict[str, Any], number: str | None) -> tuple[Page[Any], list[Row]]:
+    # Ids first, so that only this page's names and words are read.
+    page = Paginator(matching(clinician, filters).values_list("pk", flat=True), PAGE_SIZE).get_page(number)
+    return page, list(rows(_in_order(Share.objects.filter(pk__in=list(page)))))
+
+
+def next_patient(clinician: User, after: User) -> UUID | None:
+    awaiting = matching(clinician, {"status": "awaiting"}).exclude(patient=after)
+    return awaiting.values_list("patient", flat=True).first()
+
+
+def rows(shares: QuerySet[Share]) -> Iterable[Row]:
+    of_plan = (SUMMARY + name for name in ("urgency", "due", "band", "last_reading_on", "headline"))
+    columns = ("patient", "patient__name", "patient__email", "awaiting", "follow_up_on", *of_plan)
+    return itertools.starmap(Row, shares.values_list(*columns))
+
+
+def _having(gap: str) -> Q:
+    if gap == NO_READING:
+        return ~Q(patient__plan_summary__last_reading_on__gt=timezone.localdate() - YEAR)
+    return Q((SUMMARY + gap, True))
+
+
+def _in_order(shares: QuerySet[Share]) -> QuerySet[Share]:
+    """Among those due by today, the band counts before the date, so that an old recheck hides nothing grave."""
+    never = Value(date.max)
+    soonest = Least(Coalesce(SUMMARY + "due", never), Coalesce("follow_up_on", never))
+    return shares.order_by(
+        Coalesce(SUMMARY + "urgency", Urgency.CAN_WAIT.value),
+        Greatest(soonest, Value(timezone.localdate())),
+        F(SUMMARY + "band").desc(nulls_last=True),
+        soonest,
+        "pk",
+    )

@@ -5,9 +5,9 @@ from predictions.models.files import FilePin, LooseFile
 from predictions.models.installed import InstalledModel
 from predictions.models.job import FailedJob, Heartbeat, Job, Queue, State
 from predictions.models.opinions import SecondOpinions
-from predictions.models.plan import ClosedStep, StoredPlan
+from predictions.models.plan import ClosedStep, PlanSummary, StoredPlan
 from predictions.models.record import Record
-from predictions.models.review import Review, Verdict
+from predictions.models.review import Review, SeenVersion, Verdict
 from predictions.models.spreadsheet import Spreadsheet
 from predictions.models.tally import Tally
 
@@ -23,10 +23,12 @@ __all__ = [
     "InstalledModel",
     "Job",
     "LooseFile",
+    "PlanSummary",
     "Queue",
     "Record",
     "Review",
     "SecondOpinions",
+    "SeenVersion",
     "Spreadsheet",
     "State",
     "StoredPlan",

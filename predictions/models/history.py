@@ -2,13 +2,15 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 from uuid import UUID
 
 from django.db.models import F
+from django.db.models.signals import post_save, pre_delete
+from django.dispatch import receiver
 
-from accounts.models import User, lock_accounts
-from predictions.models import priorities
-from predictions.models.plan import StoredPlan
+from accounts.models import Share, User, lock_accounts
+from predictions.models.plan import PlanSummary, StoredPlan
 
 
 @contextmanager
@@ -17,8 +19,22 @@ def changing_history(*patients: UUID) -> Iterator[set[UUID]]:
     changed = set(patients)
     with lock_accounts(*changed):
         yield changed
-        priorities.update(changed)
+        PlanSummary.objects.filter(patient__in=changed).delete()
         plans = StoredPlan.objects.filter(patient__in=changed)
         if plans.update(revision=F("revision") + 1, made_on=None, plan={}) < len(changed):
             without_one = User.objects.filter(pk__in=changed, stored_plan=None).values_list("pk", flat=True)
             StoredPlan.objects.bulk_create(StoredPlan(patient_id=each, revision=1) for each in without_one)
+
+
+@receiver(post_save, sender=Share)
+def _drop_plan_on_sharing(instance: Share, raw: bool, **kwargs: Any) -> None:
+    """Renewing it counts what awaits the new clinician. A raw row, from a backup, brings its own count."""
+    if not raw:
+        with changing_history(instance.patient_id):
+            pass
+
+
+@receiver(pre_delete, sender=User)
+def _lock_before_erasing(instance: User, **kwargs: Any) -> None:
+    with lock_accounts(instance.pk):  # held to the end of the deletion's own transaction
+        pass

@@ -66,7 +66,9 @@ class Record(Job):
     band = models.PositiveSmallIntegerField(null=True, choices=[(band.value, band.slug) for band in Band])
     model_version = models.CharField(max_length=200, blank=True)
     model_checksum = models.CharField(max_length=200, blank=True)
-    reviewed_at = models.DateTimeField(null=True)
+    version = models.PositiveIntegerField(
+        default=1, help_text="A marking makes a new one, and so does a job that is run again."
+    )
     facts_are_stale = models.BooleanField(default=True, help_text="It has changed since they were derived.")
     corrected_by = models.ForeignKey(
         "self", models.CASCADE, null=True, related_name="corrects", db_index=False
@@ -98,9 +100,6 @@ class Record(Job):
             models.Index(fields=["created_at"], name="record_created"),
             models.Index(fields=["kind", "created_at"], name="record_kind"),
             models.Index(fields=["state", "created_at"], name="record_state"),
-            models.Index(
-                fields=["patient", "-band", "state", "reviewed_at", "corrected_by"], name="record_work_list"
-            ),
         ]
 
     def __str__(self) -> str:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+from django.db.models import prefetch_related_objects
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
@@ -13,6 +14,7 @@ from predictions.models import State
 from predictions.plan import scores
 from predictions.plan.presenter import Cited, PlanPresenter, TargetRow, say
 from predictions.records.kinds import Condition, kind_of, prefetched
+from predictions.records.verdicts import verdicts_of
 
 VERDICTS = {
     Verdict.RECOMMENDED: gettext_lazy("Recommended"),
@@ -54,8 +56,18 @@ class ClinicianPlan(PlanPresenter):
     def figures_on(self, condition: ConditionSummary) -> list[str]:
         """Each test's own numbers and caveats, which its facts do not hold."""
         records = prefetched(self.records[each] for each in condition.record_ids if each in self.records)
-        said = (kind_of(each).evidence(each) for each in records if each.state == State.DONE)
-        return [words for each in said if (words := each.get(Condition(condition.key.value)))]
+        said = {
+            record: words
+            for record in records
+            if record.state == State.DONE
+            and (words := kind_of(record).evidence(record).get(Condition(condition.key.value)))
+        }
+        prefetch_related_objects(list(self.records.values()) if said else [], "reviews")  # once for the page
+        disputed = _("Disputed: %(figures)s")
+        return [
+            disputed % {"figures": words} if verdicts_of(record).disputes else words
+            for record, words in said.items()
+        ]
 
     @property
     def treatments(self) -> list[TreatmentRow]:

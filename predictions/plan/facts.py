@@ -1,6 +1,7 @@
 """The table of facts: deriving a record's, and reading a patient's."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from datetime import UTC, datetime
 from functools import cache
 from uuid import UUID
@@ -12,10 +13,10 @@ from django.utils import timezone
 from accounts.models import lock_accounts
 from ml.plan import facts as library
 from ml.plan.facts import BLOOD_PRESSURE, BloodPressure, Standing, Value
-from predictions.models import Fact, Record, Verdict
+from predictions.models import Fact, Record
 from predictions.records.kinds import Statement, kind_of, prefetched
-
-STANDING_AFTER = {Verdict.AGREE.value: Standing.CONFIRMED, Verdict.DISAGREE.value: Standing.DISPUTED}
+from predictions.records.reviews import DIAGNOSES
+from predictions.records.verdicts import verdicts_of
 
 
 def facts_of(patient_id: UUID) -> QuerySet[Fact]:
@@ -68,7 +69,7 @@ def _with_hyphens(uuid: str) -> str:
 def _stated_by(record: Record) -> Iterator[Fact]:
     if record.corrected_by_id:
         return
-    for statement in kind_of(record).facts(record):
+    for statement in _after_review(record):
         value = statement.value
         number, diastolic = value if isinstance(value, BloodPressure) else (value, None)
         yield Fact(
@@ -80,21 +81,24 @@ def _stated_by(record: Record) -> Iterator[Fact]:
             choice=number if isinstance(number, str) else "",
             at=statement.at or record.occurred_at,
             entered_at=statement.entered_at or record.created_at,
-            standing=_standing(statement, record),
+            standing=statement.standing,
             unit=statement.unit,
             method=statement.method,
             is_repeated=statement.is_repeated,
         )
 
 
-def _standing(statement: Statement, record: Record) -> Standing:
-    """A verdict is on the result, so it never overrules what the person reported."""
-    if statement.standing == Standing.REPORTED:
-        return statement.standing
-    since = statement.entered_at or record.created_at
-    verdicts = [
-        review.verdict
-        for review in record.reviews.all()
-        if review.verdict in STANDING_AFTER and review.created_at >= since
-    ]
-    return STANDING_AFTER[verdicts[-1]] if verdicts else statement.standing
+def _after_review(record: Record) -> Iterator[Statement]:
+    """A verdict is on the result, so it never sets aside what the person reported."""
+    kind, verdicts = kind_of(record), verdicts_of(record)
+    for statement in kind.facts(record):
+        if statement.standing == Standing.REPORTED:
+            yield statement
+        elif verdicts.sets_aside(statement.name, kind.correctable):
+            yield replace(statement, standing=Standing.DISPUTED)
+        else:
+            yield replace(statement, standing=Standing.CONFIRMED) if verdicts.agreements else statement
+    for dispute in verdicts.disputes:
+        for name, value in dispute.right_values.items():
+            at = dispute.created_at if name in DIAGNOSES else None
+            yield Statement(name, value, Standing.CONFIRMED, at=at, entered_at=dispute.created_at)

@@ -10,6 +10,7 @@ from uuid import UUID
 from django.utils.translation import gettext as _
 
 from ml import wording
+from ml.band import Band
 from ml.plan.types import ConditionSummary, Plan, Reason, Sourced, Status, Step, Target
 from predictions.models import Fact, Record
 from predictions.plan.readings import FELLOWS, Units
@@ -67,10 +68,14 @@ def say(message: wording.Message) -> str:
 
 
 def band_label(plan: Plan) -> str:
-    if plan.band is None:
+    return band_words(plan.band, plan.band_is_at_least)
+
+
+def band_words(band: Band | None, is_at_least: bool) -> str:
+    if band is None:
         return ""
-    name = str(BAND_NAMES[plan.band])
-    return _("At least %(band)s") % {"band": name.lower()} if plan.band_is_at_least else name
+    name = str(BAND_NAMES[band])
+    return _("At least %(band)s") % {"band": name.lower()} if is_at_least else name
 
 
 def goal_in_words(target: Target, units: Units) -> str:

@@ -14,28 +14,37 @@ from django.db.migrations.executor import MigrationExecutor
 from django.db.models import Max, Q, QuerySet
 from django.utils import timezone
 
+from accounts.models import lock_accounts
 from ml.plan import build
 from ml.plan.types import Plan, Topic
 from predictions.models import ClosedStep, Record, StoredPlan
 from predictions.plan.facts import facts_of, for_the_plan
+from predictions.plan.summary import store_summary
 
 logger = logging.getLogger(__name__)
 
 
 def plan_of(patient_id: UUID) -> Plan:
+    return plan_with_revision(patient_id)[0]
+
+
+def plan_with_revision(patient_id: UUID) -> tuple[Plan, int]:
+    """Any change to the history that the plan may have missed gives a higher revision."""
     today, row = timezone.localdate(), StoredPlan.objects.filter(patient=patient_id)
     stored = row.first()
-    if stored and (stored.made_on, stored.scores_offered) == (today, _scores_offered()):
-        return Plan.model_validate(stored.plan)
     if not stored:  # nothing has ever been entered
-        return build.plan([], today, offered=settings.OFFERED_SCORES)
+        return build.plan([], today, offered=settings.OFFERED_SCORES), 0
+    if (stored.made_on, stored.scores_offered) == (today, _scores_offered()):
+        return Plan.model_validate(stored.plan), stored.revision
     facts = for_the_plan(facts_of(patient_id))
     plan = build.plan(facts, today, offered=settings.OFFERED_SCORES, closed=_closed_steps(patient_id))
-    unchanged_meanwhile = row.filter(revision=stored.revision)
-    unchanged_meanwhile.update(
-        made_on=today, scores_offered=_scores_offered(), plan=plan.model_dump(mode="json")
-    )
-    return plan
+    with lock_accounts(patient_id):
+        unchanged_meanwhile = row.filter(revision=stored.revision)
+        if unchanged_meanwhile.update(
+            made_on=today, scores_offered=_scores_offered(), plan=plan.model_dump(mode="json")
+        ):
+            store_summary(patient_id, plan)
+    return plan, stored.revision
 
 
 def renew(plans: QuerySet[StoredPlan]) -> None:
@@ -57,8 +66,12 @@ def derive_after_migrating(plan: list[Any] | None = None, **kwargs: Any) -> None
     if not plan:
         return
     executor = MigrationExecutor(connection)
-    if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-        return
+    if not executor.migration_plan(executor.loader.graph.leaf_nodes()):
+        derive_all()
+
+
+def derive_all() -> None:
+    """For rows that came by raw SQL or `bulk_create`, past `changing_history`."""
     patients = Record.objects.order_by().values_list("patient", flat=True).distinct()
     StoredPlan.objects.bulk_create((StoredPlan(patient_id=each) for each in patients), ignore_conflicts=True)
     StoredPlan.objects.update(made_on=None, plan={})

@@ -16,6 +16,7 @@ FIELDS = (
     "entered_by_name",
     "inputs",
     "result",
+    "version",
     "band",
     "model_version",
     "model_checksum",
@@ -24,17 +25,21 @@ FIELDS = (
 
 
 def history_files(patient: User) -> Iterator[HeldFile]:
-    for record in patient.records.order_by("occurred_at").prefetch_related("reviews").iterator(200):
+    records = patient.records.order_by("occurred_at").prefetch_related("reviews", "seen_versions__clinician")
+    for record in records.iterator(200):
         folder = f"history/{record.occurred_at:%Y-%m-%d}-{record.kind}-{record.pk}"
         reviews = [
             {
                 "by": review.clinician_name,
                 "verdict": review.verdict,
                 "note": review.note,
+                "version": review.version,
+                "right_values": review.right_values,
                 "at": review.created_at,
             }
             for review in record.reviews.all()
         ]
-        whole = {name: getattr(record, name) for name in FIELDS} | {"reviews": reviews}
+        seen = [{"by": str(each.clinician), "version": each.version} for each in record.seen_versions.all()]
+        whole = {name: getattr(record, name) for name in FIELDS} | {"reviews": reviews, "seen": seen}
         for file in (json_file("record.json", whole), *kind_of(record).files(record)):
             yield HeldFile(f"{folder}/{file.name}", file.open)

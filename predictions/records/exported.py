@@ -44,7 +44,7 @@ class Observation:
     """Equal ones are written once, however many records give them."""
 
     category: Category
-    when: date  # a datetime where the time is known
+    when: date | None  # a datetime where the time is known, and None where not even the day is
     what: Concept
     value: Amount | Concept | None = None
     components: tuple[Component, ...] = ()

@@ -12,6 +12,7 @@ from predictions.models import Record, State
 from predictions.models.history import changing_history
 from predictions.records import kinds
 from predictions.records.kinds import ComputedKind, Outcome, Question
+from predictions.records.versions import start_new_version
 
 logger = logging.getLogger(__name__)
 
@@ -46,6 +47,9 @@ class RecordJob(JobType[Record, Product]):
             model_checksum=job.model_checksum,
         )
         kind.store(job, product)
+
+    def restarted(self, job: Record) -> None:
+        start_new_version(job)
 
     def ended(self, job: Record) -> None:
         Record._base_manager.filter(pk=job.pk).update(facts_are_stale=True)

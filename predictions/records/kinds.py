@@ -3,8 +3,8 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from datetime import datetime
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from datetime import date, datetime
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
 
 from django.db import models
 from django.http import HttpRequest
@@ -15,7 +15,7 @@ from accounts.export import HeldFile
 from ml.band import Band
 from ml.plan.facts import Standing, Value
 from ml.stored import Stored
-from predictions.models import Record
+from predictions.models import Record, State
 from predictions.records.exported import Exported
 
 if TYPE_CHECKING:
@@ -47,7 +47,7 @@ class Outcome(Generic[Result]):
     result: Result
     model_version: str = ""
     model_checksum: str = ""
-    band: Band | None = None  # orders the clinician's work list
+    band: Band | None = None
 
 
 @dataclass(frozen=True)
@@ -84,7 +84,10 @@ class Kind(ABC, Generic[Inputs]):
     template: str  # the body of the record's page, in every state
     stylesheets: tuple[str, ...] = ()  # static paths
     scripts: tuple[str, ...] = ()  # these load once, and `template` is swapped in when a job ends
-    conditions: tuple[Condition, ...] = ()  # those that this kind of test can show
+    has_images = False  # a line in a list does not show them, so agreeing is never the default there
+    needs_review = True  # otherwise an entry awaits a clinician only while an urgent step rests on it
+    # What a clinician who disagrees can put right, by the catalogue's names, and the findings that fall with each.
+    correctable: ClassVar[Mapping[str, tuple[str, ...]]] = {}
 
     def inputs_of(self, record: Record) -> Inputs:
         return self.inputs_type.model_validate(record.inputs)
@@ -112,13 +115,28 @@ class Kind(ABC, Generic[Inputs]):
         """The band in words, for the kinds that show the patient one."""
         return ""
 
+    def clinical_band_label(self, record: Record) -> str:
+        """For a kind whose `band_label` tells the patient what to do."""
+        return self.band_label(record)
+
     def is_dated(self, record: Record) -> bool:
         """False if it stands under the day on which it was entered, for want of a date of its own."""
         return True
 
+    def known_time(self, record: Record) -> date | None:
+        """As much of `occurred_at` as is true: a datetime, the day alone, or nothing."""
+        return record.occurred_at
+
     def awaits_marking(self, record: Record) -> bool:
         """There is no result to agree with until a clinician has made one."""
         return False
+
+    def has_result(self, record: Record) -> bool:
+        """Whether there is anything to agree or disagree with. A refused check may still have a band."""
+        has_ended_well = record.state == State.DONE or (
+            record.state == State.REFUSED and record.band is not None
+        )
+        return has_ended_well and not self.awaits_marking(record)
 
     def answers(self, record: Record) -> Mapping[str, str | float] | None:
         """What was typed, for the API, by the inputs' names and in their standard units."""
@@ -129,7 +147,7 @@ class Kind(ABC, Generic[Inputs]):
         return None
 
     def evidence(self, record: Record) -> dict[Condition, str]:
-        """What a record that is done says about each of `conditions`, for a clinician."""
+        """What a record that is done says about each condition that it can show, for a clinician."""
         return {}
 
     def files(self, record: Record) -> Iterable[HeldFile]:

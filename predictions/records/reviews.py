@@ -1,3 +1,6 @@
+"""Reviewing one result."""
+
+from collections.abc import Mapping
 from typing import Any
 
 from django import forms
@@ -7,12 +10,59 @@ from django.utils.translation import gettext_lazy as _
 from accounts.access import log_access
 from accounts.emails import notify
 from accounts.models import Action, User
+from ml import wording
+from ml.inputs.catalogue import CATALOGUE
+from ml.inputs.fields import Choice, Invalid, Quantity
 from predictions.models import Record, Verdict
-from predictions.records.access import changing_record
+from predictions.models.history import changing_history
+from predictions.records.awaiting import mark_as_seen
 from predictions.records.kinds import kind_of
+from predictions.records.versions import VersionedForm
+
+# These are about the person, and not about one test, so they count from the day of the review.
+DIAGNOSES = {
+    "atrial_fibrillation": _("Your diagnosis. No rules it out, whatever any entry so far has shown."),
+    "prior_heart_attack": _("Your diagnosis. It replaces what the patient has reported."),
+}
 
 
-class ReviewForm(forms.Form):
+def note_field() -> forms.CharField:
+    return forms.CharField(
+        label=_("Note to the patient"),
+        help_text=_("They will read this. It cannot be edited later, but you can add to it."),
+        required=False,
+        max_length=4000,
+        widget=forms.Textarea({"rows": 3}),
+    )
+
+
+class RightValueField(forms.CharField):
+    """An entry of the catalogue, in its standard unit. Left empty, it is None."""
+
+    def __init__(self, declared: Quantity | Choice) -> None:
+        widget: forms.Widget
+        label = gettext(declared.label)
+        if isinstance(declared, Quantity):
+            label, widget = f"{label} ({declared.units[0].label})", forms.TextInput({"inputmode": "decimal"})
+        else:
+            options = ((value, gettext(name)) for value, name in declared.options.items())
+            widget = forms.Select(choices=[("", gettext("No change")), *options])
+        hint = DIAGNOSES.get(declared.name, "")
+        super().__init__(label=label, help_text=hint, widget=widget, required=False, max_length=40)
+        self.declared = declared
+
+    def clean(self, value: Any) -> float | str | None:
+        if not (text := super().clean(value)):
+            return None
+        try:
+            if isinstance(self.declared, Quantity):
+                return self.declared.read(text, self.declared.units[0])
+            return self.declared.read(text)
+        except Invalid as invalid:
+            raise forms.ValidationError(wording.render(invalid.problem, gettext)) from invalid
+
+
+class ReviewForm(VersionedForm):
     verdict = forms.ChoiceField(
         label=_("Your view"),
         choices=[
@@ -23,18 +73,15 @@ class ReviewForm(forms.Form):
         widget=forms.RadioSelect,
         error_messages={"required": _("Choose whether you agree, disagree or need more.")},
     )
-    note = forms.CharField(
-        label=_("Note to the patient"),
-        help_text=_("They will read this. It cannot be edited later, but you can add to it."),
-        required=False,
-        max_length=4000,
-        widget=forms.Textarea({"rows": 4}),
-    )
+    note = note_field()
 
-    def __init__(self, record: Record, *arguments: Any) -> None:
-        super().__init__(*arguments)
-        if kind_of(record).awaits_marking(record):
-            why = _("There is no score to agree or disagree with until the scan is marked.")
+    def __init__(self, record: Record, data: Any = None) -> None:
+        super().__init__(record.version, data)
+        self.record, kind = record, kind_of(record)
+        self.correctable = list(kind.correctable) if kind.has_result(record) else []
+        self.fields |= {name: RightValueField(CATALOGUE[name]) for name in self.correctable}
+        if not kind.has_result(record):
+            why = _("There is no result to agree or disagree with.")
             self.fields["verdict"] = forms.ChoiceField(
                 label=self.fields["verdict"].label,
                 help_text=why,
@@ -43,19 +90,55 @@ class ReviewForm(forms.Form):
                 error_messages={"required": why, "invalid_choice": why},
             )
 
-    def clean(self) -> dict[str, Any]:
-        data = self.cleaned_data
-        if data.get("verdict") in (Verdict.DISAGREE, Verdict.MORE) and data.get("note") == "":
+    def right_value_fields(self) -> list[forms.BoundField]:
+        return [self[name] for name in self.correctable]
+
+    def has_right_values(self) -> bool:
+        return any(field.value() for field in self.right_value_fields())
+
+    def clean(self) -> None:
+        super().clean()
+        verdict = self.cleaned_data.get("verdict")
+        if self.record.is_pending:
+            self.add_error(None, gettext("This result is not ready yet."))
+        if self.record.corrected_by_id:
+            self.add_error(None, gettext("This entry has been corrected. Review the newer one."))
+        if verdict in (Verdict.DISAGREE, Verdict.MORE) and self.cleaned_data.get("note") == "":
             self.add_error("note", gettext("Write a note that tells the patient why, or what you need."))
-        return data
+        if verdict and verdict != Verdict.DISAGREE and self.has_right_values():
+            self.add_error(
+                "verdict", gettext("Choose Disagree to give a right value, or take the value out.")
+            )
+
+    def save(self, clinician: User) -> None:
+        data = self.cleaned_data
+        given = {name: data[name] for name in self.correctable if data[name] is not None}
+        add_review(self.record, clinician, verdict=data["verdict"], note=data["note"], right_values=given)
 
 
-def add_review(record: Record, clinician: User, *, verdict: str, note: str) -> None:
-    with changing_record(record):
-        review = record.reviews.create(
-            clinician=clinician, clinician_name=str(clinician), verdict=verdict, note=note
+def add_review(
+    record: Record,
+    clinician: User,
+    *,
+    verdict: str,
+    note: str = "",
+    right_values: Mapping[str, float | str] | None = None,
+) -> None:
+    """On the version that `record` holds. The caller tells the patient."""
+    with changing_history(record.patient_id):
+        record.reviews.create(
+            version=record.version,
+            clinician=clinician,
+            clinician_name=str(clinician),
+            verdict=verdict,
+            note=note,
+            right_values=right_values or {},
         )
+        Record._base_manager.filter(pk=record.pk).update(facts_are_stale=True)
         if not kind_of(record).awaits_marking(record):
-            Record.objects.filter(pk=record.pk).update(reviewed_at=review.created_at)
+            mark_as_seen([record], clinician)
         log_access(clinician, record.patient_id, Action.REVIEWED, record.pk)
-    notify(record.patient.email, gettext("Something new is ready for you"))
+
+
+def tell_of_review(patient: User) -> None:
+    notify(patient.email, gettext("Something new is ready for you"))

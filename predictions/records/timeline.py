@@ -4,13 +4,15 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from django.core.paginator import Page, Paginator
+from django.db.models import prefetch_related_objects
 from django.utils import timezone
 from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 
 from accounts.models import User
-from predictions.models import Record, Review, State
+from predictions.models import Record, State
 from predictions.records.kinds import kind_of, prefetched
+from predictions.records.verdicts import Verdicts, verdicts_of
 
 PAGE_SIZE = 20
 
@@ -21,27 +23,31 @@ class Row:
     title: str
     summary: str
     band_label: str
-    verdict: str | None  # of the latest review
+    verdicts: Verdicts
 
 
 def page_of(patient: User, number: str | None, size: int = PAGE_SIZE) -> Page[Record]:
     return Paginator(Record.objects.history_of(patient).listed(), size).get_page(number)
 
 
-def rows(records: Iterable[Record]) -> list[Row]:
+def rows(records: Iterable[Record], *, for_clinician: bool = False) -> list[Row]:
     records = prefetched(records)
-    reviews = Review.objects.filter(record__in=[record.pk for record in records])
-    verdicts = dict(reviews.order_by("created_at").values_list("record", "verdict"))
+    prefetch_related_objects(records, "reviews")
     return [
         Row(
             record,
             title_of(record),
             summary_of(record),
-            kind_of(record).band_label(record),
-            verdicts.get(record.pk),
+            _band_label(record, for_clinician),
+            verdicts_of(record),
         )
         for record in records
     ]
+
+
+def _band_label(record: Record, for_clinician: bool) -> str:
+    kind = kind_of(record)
+    return kind.clinical_band_label(record) if for_clinician else kind.band_label(record)
 
 
 def day_of(record: Record) -> str:

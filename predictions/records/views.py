@@ -11,10 +11,11 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 from accounts.access import log_access, user_of
 from accounts.models import Action
 from predictions.models import Record
-from predictions.records.access import own_record, record_for
+from predictions.records.access import changing_record, own_record, record_for
 from predictions.records.kinds import kind_of
-from predictions.records.reviews import ReviewForm, add_review
+from predictions.records.reviews import ReviewForm, tell_of_review
 from predictions.records.timeline import day_of, title_of
+from predictions.records.verdicts import verdicts_of
 
 # Each finds the page of something else that a record's id can stand for, such as the upload that will make it.
 stand_ins: list[Callable[[HttpRequest, UUID], str | None]] = []
@@ -58,27 +59,29 @@ def review(request: HttpRequest, record_id: UUID) -> HttpResponse:
     record = record_for(request, record_id, None)
     if record.patient_id == request.user.pk:
         raise Http404
-    form = ReviewForm(record, request.POST)
-    if record.is_pending:
-        form.add_error(None, _("This result is not ready yet."))
-    if not form.is_valid():
+    with changing_record(record):
+        form = ReviewForm(record, request.POST)
+        if form.is_valid():
+            form.save(user_of(request))
+    if form.errors:
         log_access(user_of(request), record.patient_id, Action.OPENED_RESULT, record.pk)
         return render(request, "predictions/record.html", page_context(request, record) | {"form": form})
-    add_review(record, user_of(request), **form.cleaned_data)
+    tell_of_review(record.patient)
     messages.success(request, _("Your review has been saved, and the patient can see it."))
     return redirect(record)
 
 
 def page_context(request: HttpRequest, record: Record) -> dict[str, Any]:
     is_own = record.patient_id == request.user.pk
-    kind = kind_of(record)
+    kind, reviews = kind_of(record), list(record.reviews.all())
     return {
         **kind.context(request, record),
         "kind": kind,
         "day": day_of(record),
         "record": record,
         "is_own": is_own,
-        "reviews": list(record.reviews.all()),
+        "reviews": reviews,
+        "verdicts": verdicts_of(record, reviews),
         "form": None if is_own else ReviewForm(record),
     }
 

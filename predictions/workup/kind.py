@@ -22,7 +22,6 @@ class Workup(ComputedKind[WorkupInputs, CoronaryAssessment]):
     queue = Queue.FORMS
     template = "predictions/workup/result.html"
     stylesheets = ("css/result.css",)
-    conditions = (Condition.CORONARY,)
 
     def compute(self, record: Record) -> Outcome[CoronaryAssessment]:
         model = coronary.load()

@@ -62,7 +62,7 @@ def test_marks_add_scores_and_leave_the_result_as_it_was(
     assert "CAC-DRS A2/N2" in page and "within a month" in page and "outlet, was not assessed" in page
     assert "Artery calcium score 112." in client.get("/history/").text
     assert list(evidence(patient)) == ["Coronary artery disease"]
-    assert work_list.page_of(clinician, {"status": "reviewed"}, None)[1][0]["band"] == Band.RAISED
+    assert work_list.page_of(clinician, {"status": "reviewed"}, None)[1][0].band == Band.RAISED
     assert patient.access_log.get().action == Action.REVIEWED
     assert "calcium" not in (mailoutbox[0].subject + mailoutbox[0].body).lower()
 

@@ -50,7 +50,7 @@ def test_a_wfdb_record_becomes_a_result_and_only_a_nameless_copy_stays(client, p
 
 
 def test_fibrillation_says_how_soon_and_is_not_called_normal(client):
-    page = text_of(client, analysed(client, dicom(group(fibrillating()))))
+    page = text_of(client, analysed(client, dicom(group(fibrillating()), StudyDate="")))
     assert "urgent care service today" in page and "called atrial fibrillation: a chance of 9" in page
     assert "A normal ECG" not in page and "spacing of the beats" in page
 
@@ -64,7 +64,7 @@ def test_a_rate_without_findings_says_nothing_of_infarction(client):
 
 
 def test_st_elevation_is_an_emergency_everywhere_and_no_chance_softens_it(client):
-    record = analysed(client, dicom(group(shifted(ANTERIOR))))
+    record = analysed(client, dicom(group(shifted(ANTERIOR)), StudyDate=""))
     page, kind = text_of(client, record), kind_of(record)
     assert "may show an emergency" in page and "These chances miss ST elevation" in page
     assert "Signs of a heart attack, old or new" not in page and "A normal ECG" not in page
@@ -88,7 +88,7 @@ def test_a_swap_withholds_findings_everywhere(client, swap):
 
 @pytest.mark.parametrize("gaps", [[3.4], [0.85, 0.85, 6.5, 0.85, 0.85], [0.314], [0.33, 0.45]])
 def test_a_dangerous_rhythm_is_given_no_harmless_cause(client, gaps):
-    page = text_of(client, analysed(client, dicom(group(heartbeats(gaps)))))
+    page = text_of(client, analysed(client, dicom(group(heartbeats(gaps)), StudyDate="")))
     assert "may show an emergency" in page and not re.search("Breathing|Fitness|Worry", page)
 
 
@@ -179,3 +179,10 @@ def test_analyze_prints_a_line_for_each_record(tmp_path):
     assert lines[0]["findings"] == pytest.approx(lines[2]["findings"], abs=0.01)
     assert lines[1]["findings"]["atrial_fibrillation"] > 0.9 and len(lines[1]["findings"]) == 6
     assert lines[4]["candidate_lesions"] == 4 and "agatston" not in json.dumps(lines[4]["measurements"])
+
+
+@pytest.mark.parametrize(("day", "says_today"), [("20240316", False), ("", True)])
+def test_only_a_recent_ecg_asks_for_a_doctor_today(client, day, says_today):
+    record = analysed(client, dicom(group(fibrillating()), StudyDate=day))
+    for page in (record.get_absolute_url(), "/history/"):
+        assert ("Contact a doctor today" in client.get(page).text) == says_today

@@ -82,9 +82,9 @@ def test_a_ct_gives_only_the_scores_of_its_latest_marking(client, client_of, cli
         "Right coronary": 16,
     }
 
-    mark(client_of(clinician), record, {"valve": FAINT}, valve="on")
+    mark(client_of(clinician), record, {"valve": FAINT}, arteries="on", valve="on")
     _, observations = exported(client)
-    assert {name: amount(each) for name, each in observations.items()} == {
+    assert {name: amount(each) for name, each in observations.items() if amount(each)[0]} == {
         "Agatston score: Aortic valve": (16, "{score}")
     }
 
@@ -93,3 +93,13 @@ def test_a_score_carries_its_caveat(client, client_of, clinician):
     mark(client_of(clinician), analysed(client, zipped(series(chest(slices=24)))), {}, arteries="on")
     _, observations = exported(client)
     assert "may miss calcium" in observations["Agatston score: Coronary arteries"]["method"]["text"]
+
+
+@pytest.mark.parametrize(
+    ("day", "time", "effective"),
+    [("20240316", "183000", "2024-03-16T18:30:00+00:00"), ("20240316", "", "2024-03-16"), ("", "", None)],
+)
+def test_an_exam_has_only_as_much_of_a_date_as_its_file_gave(client, day, time, effective):
+    analysed(client, dicom(StudyDate=day, StudyTime=time))
+    report, observations = exported(client)
+    assert {each.get("effectiveDateTime") for each in (report, *observations.values())} == {effective}

@@ -10,7 +10,6 @@ import numpy as np
 import pytest
 from django.test import Client
 from django.urls import reverse
-from django.utils import timezone
 from django.utils.html import strip_tags
 
 from accounts.models import Action
@@ -124,7 +123,6 @@ def test_warnings_are_shown_as_text(shown):
 def test_a_reviewed_result_no_longer_says_unreviewed(shown, client_of, patient):
     record = shown()
     record.reviews.create(clinician_name="Dr A", verdict="agree")
-    Record.objects.update(reviewed_at=timezone.now())
     page = client_of(patient).get(record.get_absolute_url()).text
     assert "Automatic result" in page and "Not yet reviewed" not in page
 

@@ -78,7 +78,7 @@ def test_every_door_gives_the_right_advice(
     assert (record.band, stored.steps[0].within_days) == (plan.band, plan.next_step.within_days)
     assert [step.action for step in stored.steps] == [step.action for step in plan.steps]
     assert CHECK.published(record).next_step.startswith(action)
-    assert bundle(patient)["entry"][-1]["resource"]["mitigation"].startswith(action)
+    assert bundle(patient)["entry"][-2]["resource"]["mitigation"].startswith(action)
     (report,) = PdfReader(io.BytesIO(client_of(patient).get(f"/records/{record.pk}/report/").content)).pages
     assert action in report.extract_text()
 

@@ -27,17 +27,19 @@ def add_patient(make_user, clinician, add_check, desk):
 
 
 def listed(desk, **filters):
-    return [row["name"] for row in desk.get("/patients/", filters).context["rows"]]
+    return [row.name for row in desk.get("/patients/", filters).context["rows"]]
 
 
-def test_unreviewed_and_highest_risk_come_first(desk, add_patient, make_user, add_check):
+def test_the_list_follows_the_plans_and_is_filtered_by_status_band_and_name(
+    desk, add_patient, make_user, add_check
+):
     add_patient("settled", HIGH, reviewed=True)
     add_patient("well", LOW)
-    add_patient("worrying", HIGH, LOW)
+    add_patient("worrying", LOW | {"smoking": "current"})
     add_patient("middling", RAISED)
     add_check(make_user("unshared"), **HIGH)
-    assert listed(desk) == ["Worrying", "Middling", "Well", "Settled", "Patient"]
-    assert listed(desk, status="awaiting") == ["Worrying", "Middling", "Well"]
+    assert listed(desk) == ["Settled", "Middling", "Worrying", "Patient", "Well"]
+    assert listed(desk, status="awaiting") == ["Middling", "Worrying", "Well"]
     assert listed(desk, status="reviewed", band=3) == ["Settled"]
     assert listed(desk, band=0) == ["Well"]
     assert '<option value="0" selected>Low' in desk.get("/patients/?band=0").text

@@ -78,7 +78,10 @@ def test_a_workup_reaches_the_patients_history_with_its_reasons(add_workup, clie
     assert "Thallium perfusion scan Reversible defect: raises the odds" in page
     assert "Coronary work-up" in text_of(client_of(patient).get("/history/"))
     desk = text_of(client_of(clinician).get(f"/patients/{patient.pk}/"))
-    assert "Coronary artery disease Chance of significant coronary disease, if referred" in desk
+    assert (
+        "Coronary artery disease Possible Work-up" in desk
+        and "Chance of significant coronary disease" in desk
+    )
 
 
 def test_every_test_may_be_unknown_and_is_then_no_reason(add_workup, client_of, clinician):

@@ -2,22 +2,25 @@
 
 import uuid
 from collections.abc import Iterable, Iterator
+from datetime import date
 from typing import Any
 
 from django.utils import timezone
 
 from accounts.models import User
 from predictions.check.profile import profile_of
-from predictions.models import Record, State, Verdict
+from predictions.models import Record, State
 from predictions.plan.published import PublishedPlan, PublishedStep, publish
 from predictions.plan.stored import plan_of
 from predictions.records.exported import Amount, Concept, Observation, Prediction, Report, RiskAssessment
 from predictions.records.kinds import kind_of, prefetched
+from predictions.records.verdicts import verdicts_of
 
 Resource = dict[str, Any]
 
 UCUM = "http://unitsofmeasure.org"
 CATEGORIES = "http://terminology.hl7.org/CodeSystem/observation-category"
+DISPUTED = "Disputed by a clinician."
 UNKNOWN = {
     "coding": [{"system": "http://terminology.hl7.org/CodeSystem/data-absent-reason", "code": "unknown"}]
 }
@@ -105,31 +108,34 @@ def _observation(record: Record, observation: Observation, status: str = "final"
         ]
     if observation.method:
         content["method"] = {"text": observation.method}
-    when = observation.when.isoformat()
+    when = observation.when.isoformat() if observation.when else None
     return _resource(
         "Observation",
         record,
-        (when, content),
+        (when or record.pk, content),
         status=status,
         category=[{"coding": [{"system": CATEGORIES, "code": observation.category.value}]}],
-        effectiveDateTime=when,
+        **_effective(observation.when),
         **content,
     )
 
 
 def _report(record: Record, report: Report) -> list[Resource]:
-    verdicts = [review.verdict for review in record.reviews.all()]
-    is_final = verdicts[-1] == Verdict.AGREE if verdicts else report.is_by_clinician
+    verdicts = verdicts_of(record)
+    is_final = (verdicts.agreements or report.is_by_clinician) and not verdicts.is_contested
     status = "final" if is_final else "preliminary"
     observations = [_observation(record, each, status) for each in report.observations]
-    sentences = dict.fromkeys(filter(None, [*report.conclusion, *_reviews(record)]))
+    disputed = [DISPUTED] if verdicts.disputes else []
+    for observation in observations if disputed else ():
+        observation["note"] = [{"text": DISPUTED}]
+    sentences = dict.fromkeys(filter(None, [*disputed, *report.conclusion, *_reviews(record)]))
     resource = _resource(
         "DiagnosticReport",
         record,
         record.pk,
         status=status,
         code={"text": str(kind_of(record).label)},
-        effectiveDateTime=record.occurred_at.isoformat(),
+        **_effective(kind_of(record).known_time(record)),
         result=_references(observations),
         conclusion=" ".join(sentences),
     )
@@ -187,12 +193,13 @@ def _concept(concept: Concept) -> Resource:
     return {"text": concept.label, **coding}
 
 
+def _effective(when: date | None) -> Resource:
+    return {"effectiveDateTime": when.isoformat()} if when else {}
+
+
 def _quantity(amount: Amount) -> Resource:
     return {"value": round(amount.value, 3), "unit": amount.unit, "system": UCUM, "code": amount.unit}
 
 
 def _reviews(record: Record) -> list[str]:
-    return [
-        f"{review.clinician_name}: {review.get_verdict_display()}. {review.note}".strip()
-        for review in record.reviews.all()
-    ]
+    return [f"{review.in_words}. {review.note}".strip() for review in record.reviews.all()]
