@@ -43,7 +43,7 @@ def json_file(name: str, data: Any) -> HeldFile:
 def account_files(user: User) -> Iterator[HeldFile]:
     invitations = Invitation.objects.filter(email=user.email)
     account = {name: getattr(user, name) for name in ACCOUNT_FIELDS} | {
-        "shared_with": list(user.shares.in_force().values("clinician__name", "created_at")),
+        "shared_with": list(user.shares.in_force().values("clinician__name", "created_at", "follow_up_on")),
         "sharing_paused": list(user.shares.paused().values("clinician__name", "created_at")),
         "api_tokens": list(user.tokens.values("name", "created_at", "last_used_on")),
         "invitations": list(invitations.values("clinician__name", "created_at", "is_declined")),

@@ -54,7 +54,7 @@ RULES = {
     **dict.fromkeys(("upload_report", "api:upload"), (OWNER | LINKED, "refused upload")),
     "upload_dismiss": (OWNER, "refused upload"),
     "imported_fhir": (OWNER, "import"),
-    **dict.fromkeys(("patients", "invite"), (CLINICIANS,)),
+    **dict.fromkeys(("patients", "download_patients", "invite"), (CLINICIANS,)),
     **dict.fromkeys(("patient", "check_for", "upload_for", "remove_patient"), (LINKED, "owner")),
     **dict.fromkeys(("start_sharing", "stop_sharing"), (SIGNED_IN, "another clinician")),
     "answer_invitation": (OWNER, "invitation"),

@@ -50,17 +50,17 @@ def write_scored(
     kept = [index for index, name in enumerate(table.header) if not (scored_before and name in added)]
     names = [f"your {name}" if name in added else name for name in map(table.header.__getitem__, kept)]
     saved_as, decimal_mark = table.saved_as, None
-    out.write(_as_csv([[*_guarded(names, saved_as), *added]], saved_as))
+    out.write(as_csv([[*guarded(names, saved_as), *added]], saved_as))
     for batch, results in _scored(table, task):
         unscored = _note_problems(batch, results, task)
         decimal_mark = decimal_mark or table.decimal_mark  # the first batch settles it for the whole file
         columns = [
-            *(_guarded(batch.cells[index], saved_as) for index in kept),
+            *(guarded(batch.cells[index], saved_as) for index in kept),
             *(_with_mark(results[name], decimal_mark) for name in task.results),
-            _guarded(results[PROBLEM], saved_as),
+            guarded(results[PROBLEM], saved_as),
             *(_with_mark(results[name], decimal_mark) for name in task.after_problem),
         ]
-        out.write(_as_csv(zip(*columns, strict=True), saved_as))
+        out.write(as_csv(zip(*columns, strict=True), saved_as))
         if after_batch:
             after_batch(Written(len(batch), unscored))
 
@@ -95,7 +95,7 @@ def number_cells(values: np.ndarray, form: str = "") -> list[str]:
     return ["" if value != value else format(value, form) for value in values.tolist()]
 
 
-def _as_csv(rows: Iterable[Sequence[str]], saved_as: SavedAs) -> str:
+def as_csv(rows: Iterable[Sequence[str]], saved_as: SavedAs) -> str:
     text = io.StringIO()
     csv.writer(text, delimiter=saved_as.delimiter, lineterminator="\n").writerows(rows)
     return text.getvalue()
@@ -107,7 +107,7 @@ def _with_mark(cells: Sequence[str], decimal_mark: str) -> Sequence[str]:
     return [cell.replace(".", decimal_mark) if NUMBER.fullmatch(cell) else cell for cell in cells]
 
 
-def _guarded(cells: Sequence[str], saved_as: SavedAs) -> Sequence[str]:
+def guarded(cells: Sequence[str], saved_as: SavedAs) -> Sequence[str]:
     """An apostrophe stops a spreadsheet from running a cell as a formula."""
     if not any(map("".join(cells).__contains__, "=+-@\r")):
         return cells
@@ -119,5 +119,5 @@ def _guarded(cells: Sequence[str], saved_as: SavedAs) -> Sequence[str]:
         cell = LONE_RETURN.sub("\n", cell)
         return cell if NUMBER.fullmatch(cell.removesuffix("%")) else formula.sub(r"\1'\2", cell)
 
-    guarded = {cell: guard(cell) for cell in set(cells)}
-    return [guarded[cell] for cell in cells]
+    safe = {cell: guard(cell) for cell in set(cells)}
+    return [safe[cell] for cell in cells]

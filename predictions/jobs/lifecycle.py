@@ -71,6 +71,7 @@ def restart(job: Job, *states: State) -> bool:
             touched_at=timezone.now(),
         )
         if restarted:
+            job_types[type(job)].restarted(job)
             enqueue(job)
     return bool(restarted)
 

@@ -39,6 +39,9 @@ class JobType(ABC, Generic[J, Product]):
         """Whether all that `compute` reads is still in the store, so that a retry could work."""
         return all(map(file_store.exists, file_store.held_files(job.pk)))
 
+    def restarted(self, job: J) -> None:
+        """Runs in the transaction that queues it again, after it had ended."""
+
     def name_of(self, job: J) -> str:
         """In logs and metrics."""
         return str(self.model._meta.model_name)

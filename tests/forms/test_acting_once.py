@@ -87,7 +87,7 @@ def test_a_form_that_met_an_outage_can_be_sent_again(review, monkeypatch):
     client, address, form, reviews = review
     client.raise_request_exception = False
     with monkeypatch.context() as outage:
-        outage.setattr("predictions.records.views.add_review", fail)
+        outage.setattr("predictions.records.views.changing_record", fail)
         assert client.post(address, form).status_code == 503
     client.post(address, form)
     assert reviews.count() == 1

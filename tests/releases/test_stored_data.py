@@ -19,6 +19,10 @@ COMPARED_AS = {
     ("predictions_record", "result"): (
         "iif(kind = 'form', json_remove(result, '$.reasons', '$.flags', '$.advice', '$.model_band', '$.derived.ldl'), result)"
     ),
+    # The work list's columns, which a test below checks.
+    ("predictions_record", "reviewed_at"): "NULL",
+    ("accounts_share", "priority"): "NULL",
+    ("accounts_share", "awaiting"): "NULL",
 }
 # Rows that a migration changes or removes on purpose. tests/accounts/test_upgrade.py checks them.
 LOST_ADDRESS = "email = '' OR email LIKE '%@lost-address.invalid'"
@@ -99,6 +103,25 @@ def test_records_learn_who_entered_them(db, release, tmp_path):
         " FROM predictions_record LEFT JOIN accounts_user u ON u.id = entered_by_id"
     )
     assert set(authors) == {(False, None), (True, release.facts["clinician"])}
+
+
+@pytest.mark.skipif(SHARED_VARIABLE in os.environ, reason="a data folder is the default set-up's")
+@pytest.mark.parametrize("release", RELEASES, ids=str)
+def test_what_awaited_review_still_does_and_reviews_get_their_versions(release, tmp_path):
+    site = release.unpacked(tmp_path)
+    unreviewed = """SELECT s.id, (
+        SELECT COUNT(*) FROM predictions_record r WHERE r.patient_id = s.patient_id AND corrected_by_id IS NULL
+        AND reviewed_at IS NULL AND (state = 'done' OR band IS NOT NULL) AND kind != 'upload' AND entered_by_name != u.name
+    ) FROM accounts_share s JOIN accounts_user u ON u.id = s.clinician_id"""
+    awaiting = dict(site.sql(unreviewed))
+    site.manage("migrate")
+    assert dict(site.sql("SELECT id, awaiting FROM accounts_share")) == awaiting and any(awaiting.values())
+    marked = "SELECT version - COUNT(*) FROM predictions_record r JOIN imaging_marking ON record_id = r.id GROUP BY r.id"
+    assert site.sql(marked) == [(1,)]
+    verdicts = (
+        "SELECT v.version = r.version FROM predictions_review v JOIN predictions_record r ON r.id = record_id"
+    )
+    assert set(site.sql(verdicts)) == {(True,)}
 
 
 def test_every_kind_of_record_has_been_stored():

@@ -93,13 +93,13 @@ def test_identical_scans_at_once_under_one_key_are_one_record_and_leave_no_raw_f
 def test_a_review_that_has_lost_its_record_or_patient_is_not_found(
     transactional_db, client_of, patient, clinician, add_check, monkeypatch, doomed
 ):
-    record, add_review = add_check(patient), views.add_review
+    record, changing_record = add_check(patient), views.changing_record
 
     def after_the_deletion(*arguments, **options):
         (Record.objects.get() if doomed == "record" else patient).delete()
-        add_review(*arguments, **options)
+        return changing_record(*arguments, **options)
 
-    monkeypatch.setattr(views, "add_review", after_the_deletion)
+    monkeypatch.setattr(views, "changing_record", after_the_deletion)
     answer = client_of(clinician).post(f"{record.get_absolute_url()}review/", {"verdict": "agree"})
     assert answer.status_code == 404 and not Review.objects.exists()
 

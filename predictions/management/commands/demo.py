@@ -12,6 +12,7 @@ from predictions.check.layout import ASKED
 from predictions.check.saving import save_check
 from predictions.jobs import lifecycle
 from predictions.models import Record, Verdict
+from predictions.records.reviews import add_review
 
 WELL = {
     name: "no"
@@ -123,10 +124,7 @@ class Command(BaseCommand):
             _add_history(patient, checks)
         for record in Record.objects.filter(patient__is_example=True, patient__name__startswith="Dana"):
             note = "An invented note: let us go over this at your next visit."
-            record.reviews.create(
-                clinician=clinician, clinician_name=str(clinician), verdict=Verdict.AGREE, note=note
-            )
-            Record.objects.filter(pk=record.pk).update(reviewed_at=timezone.now())
+            add_review(record, clinician, verdict=Verdict.AGREE, note=note)
 
     def _account(self, role: str, handle: str, name: str, **fields: Any) -> User:
         email, password = f"{handle}@demo.invalid", secrets.token_hex(8)
