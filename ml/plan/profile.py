@@ -112,8 +112,11 @@ class Profile(People):
 
     @cached_property
     def severe_cholesterol(self) -> np.ndarray:
-        over_8_mmol = self["total_cholesterol"] > CHOLESTEROL_MMOL.to_standard(8)
-        return reaches(self["ldl"], 190) | reaches(self.non_hdl, 220) | over_8_mmol
+        return reaches(self["ldl"], 190) | reaches(self.non_hdl, 220) | self.total_over_8_mmol
+
+    @cached_property
+    def total_over_8_mmol(self) -> np.ndarray:
+        return self["total_cholesterol"] > CHOLESTEROL_MMOL.to_standard(8)
 
     @cached_property
     def inherited_cholesterol(self) -> np.ndarray:
@@ -152,7 +155,8 @@ class Profile(People):
             self.risk.score2 >= SCORE2_VERY_HIGH_CUT,
         )
         high = (
-            self.severe_cholesterol,
+            self.ldl_from(190),
+            self.total_over_8_mmol,
             self.pressure_from(180, 110),
             self.inherited_cholesterol,
             self.esc_high_risk_diabetes,

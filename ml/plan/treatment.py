@@ -62,7 +62,9 @@ NOT_ADVISED_ON = (
     ),
     Row(lambda p: ~p.adult, None, "", _("These rules are for adults.")),
 )
-TOO_LITTLE_KNOWN = Row(lambda p: p.adult, None, "", _("Too little is known."))
+TOO_LITTLE_KNOWN = Row(
+    lambda p: p.adult, None, "", _("No rule applies: a measurement is missing, or no risk score covers them.")
+)
 
 
 class Medicine:
@@ -71,22 +73,26 @@ class Medicine:
     def __init__(self, inputs: tuple[str, ...], *, acc_aha: Guideline, esc: Guideline) -> None:
         self.inputs, self.acc_aha, self.esc = inputs, acc_aha, esc
         self.rows = (*NOT_ADVISED_ON, *acc_aha.rows, *esc.rows, TOO_LITTLE_KNOWN)
-        self._fired: WeakKeyDictionary[Profile, np.ndarray] = WeakKeyDictionary()
+        self._applying: WeakKeyDictionary[Profile, np.ndarray] = WeakKeyDictionary()
 
     def fired(self, people: Profile) -> np.ndarray:
-        """An index into `rows` for each person. Many parts of a plan ask for it."""
-        if people not in self._fired:
-            self._fired[people] = self._first_applying(people)
-        return self._fired[people]
+        """An index into `rows` for each person."""
+        return self.applying(people).argmax(axis=0)
 
-    def _first_applying(self, people: Profile) -> np.ndarray:
+    def applying(self, people: Profile) -> np.ndarray:
+        """Whether each row applies, shaped (row, person). Many parts of a plan ask for it."""
+        if people not in self._applying:
+            self._applying[people] = self._apply_rows(people)
+        return self._applying[people]
+
+    def _apply_rows(self, people: Profile) -> np.ndarray:
         masks = [
             *(row.applies(people) for row in NOT_ADVISED_ON),
             *(row.applies(people) & ~people.follows_esc for row in self.acc_aha.rows),
             *(row.applies(people) & people.follows_esc for row in self.esc.rows),
             TOO_LITTLE_KNOWN.applies(people),
         ]
-        return np.argmax(masks, axis=0)
+        return np.array(masks)
 
     def gives(self, people: Profile, verdict: Verdict) -> np.ndarray:
         return np.array([row.verdict == verdict for row in self.rows])[self.fired(people)]
@@ -249,9 +255,15 @@ BP_MEDICINE = Medicine((*PRESSURE, *_RISK_INPUTS), acc_aha=ACC_AHA_PRESSURE, esc
 
 
 def ldl_goal(people: Profile) -> np.ndarray:
-    """mg/dL, or NaN where the guideline sets none. ESC's goes with the category, and ACC/AHA's with the row."""
-    by_row = np.array([row.ldl_goal for row in STATIN.rows])[STATIN.fired(people)]
+    """mg/dL, or NaN where the guideline sets none. ESC's goes with the category.
+
+    ACC/AHA's is the lowest of the rows that apply, since the one that fires may set none.
+    """
+    goals = np.array([row.ldl_goal for row in STATIN.rows])
+    lowest = np.fmin.reduce(np.where(STATIN.applying(people), goals[:, None], np.nan))
+    by_row = np.where(STATIN.gives(people, NOT_NOW), np.nan, lowest)
     by_category = np.select(
         [people.esc_category == each for each in ESC_LDL_GOALS], [*ESC_LDL_GOALS.values()], np.nan
     )
-    return np.where(people.follows_esc & people.adult & ~people.pregnant, by_category, by_row)
+    goal = np.where(people.follows_esc, by_category, by_row)
+    return np.where(people.adult & ~people.pregnant, goal, np.nan)

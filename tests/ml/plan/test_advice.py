@@ -225,3 +225,16 @@ def test_a_calcium_score_gives_its_percentile_and_mesa_risk():
     made = plan_of(age=61, calcium_score=896, race_ethnicity="white", family_history="no")
     assert "90–100" in said(made.calcium_percentile)
     assert 0 < made.scores["mesa_chd_10y"].estimate.value < 1
+
+
+@pytest.mark.parametrize("further", [{"egfr": 55}, {"hiv": "yes"}])
+def test_a_rule_that_sets_no_ldl_goal_leaves_anothers_standing(further):
+    made = plan_of(age=60, calcium_score=5, **further)
+    assert (made.statin.verdict, target(made, "ldl").goal) == (RECOMMENDED, 100)
+
+
+def test_under_esc_a_known_ldl_sets_the_category_and_non_hdl_does_not():
+    lipids = {"country": "DE", "sex": "male", "age": 45, "total_cholesterol": 275, "hdl": 45}
+    known, unknown = plan_of(**lipids, ldl=170), plan_of(**lipids)
+    assert (known.band, known.statin.verdict, target(known, "ldl").goal) == (HIGH, CONSIDER, 100)
+    assert (unknown.statin.verdict, target(unknown, "ldl").goal) == (RECOMMENDED, 70)
