@@ -17,6 +17,7 @@ PRESSURE = ("systolic_bp", "diastolic_bp")
 LIPIDS = ("ldl", "total_cholesterol", "hdl")
 # The guidelines round their limits to these in mmol/L.
 IN_MMOL = {55: 1.4, 70: 1.8, 100: 2.6, 116: 3.0, 130: 3.4, 160: 4.1, 190: 4.9, 220: 5.7}
+PRESSURE_GOAL, LOOSER_PRESSURE_GOAL = (130, 80), (140, 90)
 NON_HDL_OVER_LDL = 30  # between the guidelines' paired limits, in mg/dL
 
 
@@ -93,6 +94,15 @@ class Profile(People):
     @cached_property
     def hypertensive(self) -> np.ndarray:
         return self.has_any("told_high_bp", "bp_medication") | self.pressure_from(140, 90)
+
+    @cached_property
+    def has_looser_pressure_goal(self) -> np.ndarray:
+        return self.pregnant | (self.follows_esc & (self["age"] >= 85))
+
+    @cached_property
+    def above_pressure_goal(self) -> np.ndarray:
+        looser, usual = self.pressure_from(*LOOSER_PRESSURE_GOAL), self.pressure_from(*PRESSURE_GOAL)
+        return np.where(self.has_looser_pressure_goal, looser, usual)
 
     @cached_property
     def kidney_disease(self) -> np.ndarray:

@@ -74,7 +74,7 @@ QUESTIONS = (
     Tip(
         "blood_pressure",
         PRESSURE,
-        lambda p: p.pressure_from(130, 80) & _is_advised(treatment.BP_MEDICINE, p),
+        lambda p: p.above_pressure_goal & _is_advised(treatment.BP_MEDICINE, p),
         _("How can I get my blood pressure to its target?"),
         _("Each 10 points off the top number lowers the risk of a heart attack or stroke by about a third."),
     ),

@@ -7,12 +7,11 @@ import numpy as np
 from ml.plan import treatment
 from ml.plan.case import Case
 from ml.plan.facts import BLOOD_PRESSURE, BloodPressure
-from ml.plan.profile import PRESSURE, reaches
+from ml.plan.profile import LOOSER_PRESSURE_GOAL, PRESSURE, PRESSURE_GOAL, reaches
 from ml.plan.types import Target
 from ml.wording import gettext_noop as _
 from ml.wording import message
 
-PRESSURE_GOAL, LOOSER_PRESSURE_GOAL = (130, 80), (140, 90)
 PREDIABETES_FROM, DIABETES_FROM, DIABETES_GOAL = 5.7, 6.5, 7.0  # HbA1c in percent, by the ADA
 HEALTHY_BMI = (18.5, 25)
 
@@ -28,11 +27,10 @@ def targets(case: Case) -> list[Target]:
 
 
 def _blood_pressure(case: Case) -> Target:
-    is_looser = case.now(lambda p: p.pregnant | (p.follows_esc & (p["age"] >= 85)))
-    goal = LOOSER_PRESSURE_GOAL if is_looser else PRESSURE_GOAL
+    goal = LOOSER_PRESSURE_GOAL if case.now(lambda p: p.has_looser_pressure_goal) else PRESSURE_GOAL
     numbers = [case.value(name) for name in PRESSURE]
     over = [None if now is None else max(now - limit, 0) for now, limit in zip(numbers, goal, strict=True)]
-    is_above = case.now(lambda p: p.pressure_from(*goal))
+    is_above = case.now(lambda p: p.above_pressure_goal)
     is_low = case.now(lambda p: p["systolic_bp"] < 90)
     is_met = False if is_above or is_low else None if numbers[0] is None else True
     return Target(

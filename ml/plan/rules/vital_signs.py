@@ -22,7 +22,7 @@ def _about_pressure(days: int, detail: str) -> Action:
 
 
 MEASURE_AT_HOME = _(
-    "One high reading is not a diagnosis. If you can, measure it at home for a week and take the numbers with you."
+    "One reading can mislead. If you can, measure your blood pressure at home for a week and take the numbers with you."
 )
 
 RULES = (
@@ -96,7 +96,7 @@ RULES = (
     ),
     Rule(
         (*PRESSURE, "diabetes", "egfr", "uacr"),
-        lambda p: p.pressure_from(130, 80) & treatment.BP_MEDICINE.gives(p, Verdict.RECOMMENDED),
+        lambda p: p.above_pressure_goal & treatment.BP_MEDICINE.gives(p, Verdict.RECOMMENDED),
         _("For someone with your risk, guidelines advise treatment to bring this blood pressure down."),
         _("BP is above goal, and a medicine is recommended."),
         topic=Topic.BLOOD_PRESSURE,
@@ -104,7 +104,7 @@ RULES = (
     ),
     Rule(
         PRESSURE,
-        lambda p: p.pressure_from(130, 80) & treatment.BP_MEDICINE.gives(p, Verdict.CONSIDER),
+        lambda p: p.above_pressure_goal & treatment.BP_MEDICINE.gives(p, Verdict.CONSIDER),
         _("Your blood pressure is a little high for someone with your risk."),
         _("BP ≥130/80 at raised risk."),
         topic=Topic.BLOOD_PRESSURE,

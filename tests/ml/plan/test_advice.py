@@ -238,3 +238,9 @@ def test_under_esc_a_known_ldl_sets_the_category_and_non_hdl_does_not():
     known, unknown = plan_of(**lipids, ldl=170), plan_of(**lipids)
     assert (known.band, known.statin.verdict, target(known, "ldl").goal) == (HIGH, CONSIDER, 100)
     assert (unknown.statin.verdict, target(unknown, "ldl").goal) == (RECOMMENDED, 70)
+
+
+def test_a_pressure_that_is_on_target_gets_no_step_and_no_question():
+    made = plan_of(country="DE", age=86, bp_medication="yes", systolic_bp=135)
+    assert target(made, "blood_pressure").is_met
+    assert "blood_pressure" not in {each.key for each in (*made.steps, *made.questions)}
