@@ -1,5 +1,7 @@
 """In pregnancy, much that could otherwise wait is for a midwife today."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from ml.inputs.people import People
@@ -38,6 +40,7 @@ CALL_ABOUT_PRESSURE = Action(
     WARNING_SIGNS,
     _("Same-day obstetric assessment: repeat BP, test for proteinuria"),
 )
+CALL_ABOUT_OLD_PRESSURE = replace(CALL_ABOUT_PRESSURE, text=_("Call your midwife or doctor today"))
 CALL_TODAY = Action(
     TODAY, _("Call your midwife or doctor today"), WARNING_SIGNS, _("Same-day obstetric assessment")
 )
@@ -63,7 +66,7 @@ RULES = (
             _("Emergency obstetric admission"),
             is_emergency=True,
         ),
-        if_old=CALL_ABOUT_PRESSURE,
+        if_old=CALL_ABOUT_OLD_PRESSURE,
     ),
     Rule(
         (*PRESSURE, "pregnant"),
@@ -72,6 +75,7 @@ RULES = (
         _("Hypertension in pregnancy (≥140/90)."),
         topic=Topic.BLOOD_PRESSURE,
         action=CALL_ABOUT_PRESSURE,
+        if_old=CALL_ABOUT_OLD_PRESSURE,
     ),
     Rule(
         ("short_of_breath", "pregnant"),

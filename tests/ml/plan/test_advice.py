@@ -244,3 +244,9 @@ def test_a_pressure_that_is_on_target_gets_no_step_and_no_question():
     made = plan_of(country="DE", age=86, bp_medication="yes", systolic_bp=135)
     assert target(made, "blood_pressure").is_met
     assert "blood_pressure" not in {each.key for each in (*made.steps, *made.questions)}
+
+
+@pytest.mark.parametrize("systolic", [145, 165])
+def test_an_old_pressure_in_pregnancy_is_for_today_and_never_for_now(systolic):
+    step = plan(check(10, age=32, pregnant="yes", systolic_bp=systolic)).next_step
+    assert (render(step.action), step.within_days) == ("Call your midwife or doctor today", 0)
