@@ -51,7 +51,13 @@ class Case:
         gravest: dict[tuple[str, ...], Finding] = {}
         for finding in findings:
             gravest.setdefault(finding.inputs, finding)
+        for finding in list(gravest.values()):
+            if finding.outweighs in gravest and self._same_records(finding.inputs, finding.outweighs):
+                del gravest[finding.outweighs]
         return [self._reason(finding) for finding in gravest.values()]
+
+    def _same_records(self, one: Iterable[str], other: Iterable[str]) -> bool:
+        return self.sources(one)["record_ids"] == self.sources(other)["record_ids"]
 
     def _reason(self, finding: Finding) -> Reason:
         band = finding.band if isinstance(finding, Rule) else None

@@ -47,7 +47,7 @@ def calcium_percentile(case: Case) -> Reason | None:
     return sources.reason(
         message(
             _(
-                "Of 100 people of your age, sex and ethnic group, %(span)s have as little calcium as you or less."
+                "Your calcium score is higher than that of %(span)s in 100 people of your age, sex and ethnic group."
             ),
             span=span,
         ),

@@ -137,7 +137,7 @@ def test_a_calcium_score_gives_its_percentile_and_risk(patient, add_check, page_
     record = add_check(patient, WELL, calcium_score=400, race_ethnicity="white", family_heart_attack="no")
     risk, page = record.result["scores"]["mesa_chd_10y"]["value"], page_of(record)
     assert f"other coronary event {risk:.1%} in ten years" in page
-    assert "90–100 have as little calcium" in page
+    assert "is higher than that of 90–100 in 100 people" in page
 
 
 def test_the_new_inputs_reach_the_page_and_fhir(patient, add_check, page_of):

@@ -8,6 +8,7 @@ RULES = (
     *pregnancy.RULES,
     *vital_signs.RULES,
     *illness.SYMPTOMS,
+    imaging.REDUCED_EF,
     *ecg.RULES,
     *imaging.RULES,
     *illness.DIAGNOSES,

@@ -47,6 +47,7 @@ DANGEROUS_RHYTHM = Rule(
     lambda p: p.has_any("ecg_dangerous_rhythm"),
     _("An ECG shows a heartbeat that was dangerously fast or slow, or that paused."),
     _("ECG rate >150 or <30, a pause ≥5 s, or a stretch with no clear beats."),
+    outweighs=("ecg_rhythm",),
     topic=Topic.ECG,
     band=Band.HIGH,
     action=CALL_NOW,

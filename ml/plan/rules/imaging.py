@@ -241,7 +241,6 @@ WORKUP = (
 )
 
 RULES = (
-    REDUCED_EF,
     *MUSCLE,
     INFARCT_PATTERN,
     *UNCLEAR_MRI,

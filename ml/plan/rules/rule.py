@@ -1,7 +1,7 @@
 """The shape of a rule. A patient's words are for a reading age of 12, name no drug, and never stop a medicine."""
 
 from collections.abc import Callable
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, field
 
 import numpy as np
 
@@ -39,6 +39,9 @@ class Finding:
     applies: Test
     text: str
     clinical_text: str
+    outweighs: tuple[str, ...] = field(
+        default=(), kw_only=True
+    )  # the inputs of findings that it says already
 
 
 @dataclass(frozen=True, eq=False)

@@ -250,3 +250,15 @@ def test_a_pressure_that_is_on_target_gets_no_step_and_no_question():
 def test_an_old_pressure_in_pregnancy_is_for_today_and_never_for_now(systolic):
     step = plan(check(10, age=32, pregnant="yes", systolic_bp=systolic)).next_step
     assert (render(step.action), step.within_days) == ("Call your midwife or doctor today", 0)
+
+
+def test_one_racing_ecg_is_one_reason_and_two_are_two():
+    racing = record("racing", {"ecg_dangerous_rhythm": "yes", "ecg_rhythm": "high"})
+    later = record("later", {"ecg_rhythm": "high"}, hour=10)
+    assert len(plan(racing).next_step.reasons) == 1
+    assert [each.record_ids for each in plan(racing, later).next_step.reasons] == [["racing"], ["later"]]
+
+
+def test_a_weak_pump_leads_a_change_on_an_ecg():
+    made = plan(record("ecg", {"ecg_other": "raised"}), record("mri", {"lvef": 30}))
+    assert [step.key for step in made.steps] == [Topic.HEART_MUSCLE, Topic.ECG]
