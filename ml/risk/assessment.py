@@ -15,7 +15,11 @@ from ml.stored import Stored
 from ml.tabular.risk_model import OLDEST, RiskModel
 from ml.wording import gettext_noop, message
 
-HEART_ATTACK_OR_STROKE = ("score2_10y", "prevent_ascvd_10y", "smart2_10y")  # in order of preference
+HEADLINES = (
+    "score2_10y",
+    "prevent_ascvd_10y",
+    "smart2_10y",
+)  # for heart attack or stroke, in order of preference
 SWITCHED_OFF = message(gettext_noop("This site has switched our model off."))
 
 
@@ -63,7 +67,7 @@ def from_guidelines(person: People, offered: Iterable[str]) -> Assessment:
     computed = scores.compute(pair, offered)
     meant = scores.meant_for(person)
     own = {name: score.for_person(0) for name, score in computed.items() if meant.get(name, True)}
-    headline = next((name for name in HEART_ATTACK_OR_STROKE if name in own and own[name].value), None)
+    headline = next((name for name in HEADLINES if name in own and own[name].value), None)
     risk, ideal_risk = map(_known, computed[headline].values) if headline else (None, None)
     applies = heart_death.population_limits(person).applies[0]
     return Assessment(

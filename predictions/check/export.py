@@ -11,6 +11,7 @@ from predictions.check.codes import BLOOD_PRESSURE_PANEL, PRESSURES, SMOKING
 from predictions.check.presenter import CheckPresenter
 from predictions.check.result import CheckInputs
 from predictions.check.scores_presenter import remarks_on
+from predictions.plan.scores import HEART_DEATH
 from predictions.records.exported import (
     SNOMED,
     Amount,
@@ -94,7 +95,7 @@ def _amount(name: str, inputs: CheckInputs) -> Amount:
 
 
 def _predictions(check: CheckPresenter) -> Iterator[Prediction]:
-    estimates = [(check.assessment.heart_death, Method(check.record.model_version, labels.HEART_DEATH))]
+    estimates = [(check.assessment.heart_death, Method(check.record.model_version, HEART_DEATH))]
     estimates += [(score, SCORES[name]) for name, score in check.assessment.scores.items()]
     for estimate, method in estimates:
         if estimate and estimate.value is not None:

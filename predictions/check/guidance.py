@@ -12,6 +12,7 @@ from ml.plan.single_check import AdvisedStep, CheckResult
 from ml.wording import Message, render
 from predictions.check.result import CheckInputs
 from predictions.models import Record
+from predictions.plan.presenter import band_words
 from predictions.records.kinds import BAND_NAMES
 
 
@@ -57,10 +58,7 @@ class Guidance:
 
     @property
     def band_label(self) -> str:
-        if self.band is None:
-            return ""
-        name = str(BAND_NAMES[self.band])
-        return _("At least %(band)s") % {"band": name.lower()} if self.advice.band_is_at_least else name
+        return band_words(self.band, self.advice.band_is_at_least)
 
     @property
     def band_scale(self) -> list[BandOnScale]:

@@ -9,11 +9,10 @@ from django.utils.translation import gettext as _
 from ml.band import Band
 from ml.risk.assessment import ExplainedEstimate
 from ml.risk.heart_death import ROUGH_FROM_AGE
-from ml.tabular.risk_model import OLDEST, YOUNGEST
 from predictions.check import effects_presenter, labels
 from predictions.check.effects_presenter import Effects
 from predictions.check.result import CheckInputs
-from predictions.plan.scores import percent
+from predictions.plan.scores import heart_age_in_words, percent
 
 CLOSE_RATIO = 1.2
 
@@ -78,11 +77,7 @@ class HeartDeathPresenter:
     @property
     def heart_age(self) -> str | None:
         years = self.estimate.heart_age
-        if years is None:
-            return None
-        if years < YOUNGEST:
-            return _("Under %(age)s") % {"age": YOUNGEST}
-        return _("Over %(age)s") % {"age": OLDEST} if years > OLDEST else str(years)
+        return None if years is None else heart_age_in_words(years)
 
     @cached_property
     def effects(self) -> Effects:

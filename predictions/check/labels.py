@@ -2,27 +2,6 @@
 
 from django.utils.translation import gettext_lazy as _
 
-HEART_DEATH = _("Death from heart disease")
-HEART_ATTACK_OR_STROKE = _("Heart attack or stroke")
-
-# For the headline: what the number counts, and where it comes from.
-GUIDELINES = {
-    "prevent_ascvd_10y": (
-        _("will have a heart attack or stroke in the next ten years, or die of blocked heart arteries."),
-        _("From the American Heart Association's PREVENT equations, which are calibrated for the US."),
-    ),
-    "score2_10y": (
-        _("will have a heart attack or stroke in the next ten years, or die of heart or artery disease."),
-        _(
-            "From the European Society of Cardiology's SCORE2 equations, calibrated for your country's region."
-        ),
-    ),
-    "smart2_10y": (
-        _("will have a heart attack or stroke in the next ten years, or die of heart or artery disease."),
-        _("From the SMART2 equation, which is for people who already have artery disease."),
-    ),
-}
-
 PREVENT_OUTCOMES = {
     "cvd": _("Total cardiovascular disease"),
     "ascvd": _("Heart attack, coronary death or stroke (ASCVD)"),
@@ -40,13 +19,6 @@ OTHER_SCORES = {
     "smart2_10y": (_("SMART2 (2022)"), _("A further heart attack, stroke or vascular death")),
     "mesa_chd_10y": (_("MESA (2015)"), _("Coronary events, from the calcium score")),
 }
-CORONARY_EVENT = (
-    _("Heart attack or other coronary event"),
-    _(
-        "will have a heart attack or cardiac arrest, need a stent or bypass for angina, or die of blocked heart arteries in the next ten years."
-    ),
-    _("From the MESA score, which counts your calcium score. It does not count strokes."),
-)
 
 TOPICS = {
     "smoking": _("Smoking"),

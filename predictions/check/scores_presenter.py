@@ -7,10 +7,10 @@ from django.utils.translation import gettext as _
 
 from ml import wording
 from ml.estimate import PersonEstimate
-from ml.risk.assessment import HEART_ATTACK_OR_STROKE, Assessment
+from ml.risk.assessment import HEADLINES, Assessment
 from ml.risk.explain import MEASUREMENTS
 from predictions.check import labels, numbers
-from predictions.plan.scores import percent
+from predictions.plan.scores import HEART_ATTACK_OR_STROKE, PLAIN_NAMES, percent
 
 TEST_OF = {name: test for test, names in MEASUREMENTS.items() for name in names}
 
@@ -55,10 +55,9 @@ def remarks_on(estimate: PersonEstimate) -> list[str]:
 
 
 def heart_attack_or_stroke(assessment: Assessment) -> Risk:
-    label, name = str(labels.HEART_ATTACK_OR_STROKE), assessment.headline
-    if not name:
-        return Risk(label, remarks=_why_no_guideline(assessment))
-    counts, source = map(str, labels.GUIDELINES[name])
+    if not (name := assessment.headline):
+        return Risk(str(HEART_ATTACK_OR_STROKE), remarks=_why_no_guideline(assessment))
+    label, counts, source = map(str, PLAIN_NAMES[name])
     if (score2 := assessment.scores.get("score2_10y")) and score2.needs:
         offer = _("With %(needs)s, we could use your own region's guideline.")
         source += " " + offer % {"needs": _listed(score2.needs)}
@@ -69,18 +68,16 @@ def heart_attack_or_stroke(assessment: Assessment) -> Risk:
 
 
 def heart_death(assessment: Assessment) -> Risk:
-    label = str(labels.HEART_DEATH)
+    label, counts, source = map(str, PLAIN_NAMES["heart_death_10y"])
     if assessment.heart_death is None:
         return Risk(label)
-    counts = _("will die of heart disease in the next ten years.")
-    source = _("From our own model, which learnt from a large US health survey. It counts deaths only.")
     return _risk(assessment.heart_death, label, counts, source)
 
 
 def coronary_event(assessment: Assessment) -> Risk | None:
     """For someone who gave a calcium score."""
     estimate = assessment.scores.get("mesa_chd_10y")
-    return _risk(estimate, *map(str, labels.CORONARY_EVENT)) if estimate else None
+    return _risk(estimate, *map(str, PLAIN_NAMES["mesa_chd_10y"])) if estimate else None
 
 
 def prevent_table(assessment: Assessment) -> PreventTable | None:
@@ -122,7 +119,7 @@ def _prevent_remarks(assessment: Assessment, outcome: str) -> list[str]:
 
 
 def _why_no_guideline(assessment: Assessment) -> list[str]:
-    offered = [assessment.scores[name] for name in HEART_ATTACK_OR_STROKE if name in assessment.scores]
+    offered = [assessment.scores[name] for name in HEADLINES if name in assessment.scores]
     if not offered:
         return [_("This site does not offer a score for this.")]
     if needs := next((score.needs for score in offered if score.needs), None):

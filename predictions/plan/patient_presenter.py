@@ -5,12 +5,10 @@ from datetime import timedelta
 from functools import cached_property
 
 from django.utils import timezone
-from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from ml.band import Band
 from ml.plan.types import ConditionSummary, Reason, Step, Topic
-from ml.tabular.risk_model import OLDEST, YOUNGEST
 from ml.wording import Message
 from predictions.models import ClosedStep
 from predictions.plan import scores
@@ -107,7 +105,7 @@ class PatientPlan(PlanPresenter):
         """Those that stand today, over ten years."""
         unused_headlines = set(scores.HEADLINES) - {scores.headline_of(self.plan)}
         rows = []
-        for name, (label, source) in scores.PLAIN_NAMES.items():
+        for name, (label, _counts, source) in scores.PLAIN_NAMES.items():
             value = scores.value_of(self.plan, name)
             if value is not None and name not in unused_headlines:
                 score = self.plan.scores[name]
@@ -131,9 +129,7 @@ class PatientPlan(PlanPresenter):
             return ""
         if years <= age.value and not self.plan.may_reassure:
             return ""
-        if years < YOUNGEST:
-            return _("Under %(age)s") % {"age": YOUNGEST}
-        return _("Over %(age)s") % {"age": OLDEST} if years > OLDEST else f"{years:.0f}"
+        return scores.heart_age_in_words(years)
 
     @property
     def calcium_percentile(self) -> list[Cited]:

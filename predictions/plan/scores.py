@@ -1,12 +1,15 @@
 """The names of the risk scores, and how a risk is written."""
 
 import math
+from typing import NamedTuple
 
+from django.utils.functional import Promise
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from ml.plan.score_band import PREVENT_ASCVD_CUTS, PREVENT_TOTAL_CVD_CUT, SCORE2_CUTS
 from ml.plan.types import Plan
+from ml.tabular.risk_model import OLDEST, YOUNGEST
 
 BAND_EDGES = {*PREVENT_ASCVD_CUTS.values(), *SCORE2_CUTS.values(), PREVENT_TOTAL_CVD_CUT}
 
@@ -25,19 +28,49 @@ CLINICAL_NAMES = {
 HEADLINES = ("score2_10y", "prevent_ascvd_10y")  # the first that has a value
 HEART_ATTACK_OR_STROKE = _("Heart attack or stroke")
 HEART_DEATH = _("Death from heart disease")
-# What a patient reads: what each counts, and where it comes from.
+
+
+class PlainName(NamedTuple):
+    """A score as a patient reads it."""
+
+    label: Promise
+    counts: Promise  # it follows "about 3 in 100"
+    source: Promise
+
+
+_ANY_ARTERY = _(
+    "will have a heart attack or stroke in the next ten years, or die of heart or artery disease."
+)
 PLAIN_NAMES = {
-    "score2_10y": (HEART_ATTACK_OR_STROKE, _("From SCORE2, calibrated for your part of Europe.")),
-    "prevent_ascvd_10y": (HEART_ATTACK_OR_STROKE, _("From PREVENT, which is calibrated for the US.")),
-    "smart2_10y": (
-        _("A new heart attack or stroke, or death from artery disease"),
-        _("From SMART2, which is for people who have artery disease."),
+    "score2_10y": PlainName(
+        HEART_ATTACK_OR_STROKE,
+        _ANY_ARTERY,
+        _(
+            "From the European Society of Cardiology's SCORE2 equations, calibrated for your country's region."
+        ),
     ),
-    "mesa_chd_10y": (
-        _("A heart attack, or other serious trouble in your heart's arteries"),
-        _("From MESA, a US study. It counts your calcium score."),
+    "prevent_ascvd_10y": PlainName(
+        HEART_ATTACK_OR_STROKE,
+        _("will have a heart attack or stroke in the next ten years, or die of blocked heart arteries."),
+        _("From the American Heart Association's PREVENT equations, which are calibrated for the US."),
     ),
-    "heart_death_10y": (HEART_DEATH, _("From our own model, which learnt from a large US health survey.")),
+    "smart2_10y": PlainName(
+        HEART_ATTACK_OR_STROKE,
+        _ANY_ARTERY,
+        _("From the SMART2 equation, which is for people who already have artery disease."),
+    ),
+    "mesa_chd_10y": PlainName(
+        _("Heart attack or other coronary event"),
+        _(
+            "will have a heart attack or cardiac arrest, need a stent or bypass for angina, or die of blocked heart arteries in the next ten years."
+        ),
+        _("From the MESA score, which counts your calcium score. It does not count strokes."),
+    ),
+    "heart_death_10y": PlainName(
+        HEART_DEATH,
+        _("will die of heart disease in the next ten years."),
+        _("From our own model, which learnt from a large US health survey. It counts deaths only."),
+    ),
 }
 
 
@@ -55,3 +88,9 @@ def percent(risk: float) -> str:
     if any(risk < edge <= round(risk, 3) for edge in BAND_EDGES):  # 2.97% is low, and must not read as 3.0%
         return f"{math.floor(risk * 10_000) / 100:.2f}%"
     return f"{risk:.1%}"
+
+
+def heart_age_in_words(years: float) -> str:
+    if years < YOUNGEST:
+        return gettext("Under %(age)s") % {"age": YOUNGEST}
+    return gettext("Over %(age)s") % {"age": OLDEST} if years > OLDEST else f"{years:.0f}"
