@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from datetime import datetime
+from datetime import date, datetime
 from itertools import pairwise
 from typing import NamedTuple
 from uuid import UUID
@@ -76,14 +76,20 @@ def _rows_of(patient_id: UUID) -> dict[str, list[Row]]:
 
 
 def _once_each(rows: list[Row]) -> list[Row]:
-    """A repeated reading is drawn once, and only if no first entry or correction stands for its day."""
-    repeated = {timezone.localdate(row.at): row for row in rows if row.is_repeated}
+    """A repeated reading is drawn once, and only if its first entry or a correction of that does not stand."""
+    repeated = {row.at: row for row in rows if row.is_repeated}
     if not repeated:
         return rows
     entered = [row for row in rows if not row.is_repeated]
     zone = timezone.get_current_timezone()
-    days = {row.at.astimezone(zone).date() for row in entered}
-    return sorted(entered + [row for day, row in repeated.items() if day not in days], key=lambda row: row.at)
+
+    def reading(row: Row) -> tuple[date, float | None, float | None]:
+        return row.at.astimezone(zone).date(), row.number, row.diastolic
+
+    moments, readings = {row.at for row in entered}, set(map(reading, entered))
+    only_repeated = {reading(row): row for at, row in repeated.items() if at not in moments}
+    outlasting = [row for same, row in only_repeated.items() if same not in readings]
+    return sorted(entered + outlasting, key=lambda row: row.at)
 
 
 class Trends:

@@ -44,3 +44,11 @@ def test_a_disputed_measurement_is_left_out(client, client_of, patient, clinicia
     assert values(patient, "Ejection fraction") == [[round(record.result["measurements"]["lv_ef_percent"])]]
     client_of(clinician).post(f"{record.get_absolute_url()}review/", {"verdict": "disagree", "note": "Poor."})
     assert values(patient, "Ejection fraction") == []
+
+
+def test_a_carried_reading_outlasts_its_first_check_beside_another_of_its_day(client, patient, add_check):
+    first = add_check(patient, systolic_bp=152)
+    second = add_check(patient, earlier=first.pk, systolic_bp=152, weight_kg=81)
+    add_check(patient, earlier=second.pk, systolic_bp=158)
+    client.post(f"{first.get_absolute_url()}delete/")
+    assert values(patient, "Blood pressure") == [[152, 158], [80, 80]]
