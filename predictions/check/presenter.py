@@ -6,6 +6,7 @@ from functools import cached_property
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from ml.plan.rules.rule import RECENT_DAYS
 from predictions.check import answers_presenter, scores_presenter, what_if_presenter
 from predictions.check.answers_presenter import AnswerRow
 from predictions.check.guidance import Guidance
@@ -20,6 +21,11 @@ class CheckPresenter(Guidance):
     @cached_property
     def day(self) -> date:
         return timezone.localdate(self.record.occurred_at)
+
+    @property
+    def is_old(self) -> bool:
+        """Then it no longer tells anyone to act now. The plan does that."""
+        return (timezone.localdate() - self.day).days > RECENT_DAYS
 
     @cached_property
     def old_readings(self) -> list[AnswerRow]:

@@ -15,6 +15,7 @@ from tests.ml.readers.recordings import dicom, fibrillating, group, heartbeats
 from tests.ml.readers.synthetic import zipped
 from tests.pages import text_of
 from tests.plan.doors import api_plan, assert_all_agree, pdf_text
+from tests.predictions.test_form import backdate
 
 PREGNANT = {"sex": "female", "age": 32, "pregnant": "yes"}
 EVERYTHING = (
@@ -201,3 +202,11 @@ def test_a_disc_leads_with_its_most_urgent_exam_and_lists_all(client, later):
     page = client.get(upload.get_absolute_url())
     assert [row.record.result["emergencies"] for row in page.context["rows"]] == [["fast"], []]
     assert text_of(page).index("Call emergency services now") < text_of(page).index("Added to the history")
+
+
+def test_an_old_check_dates_its_advice_and_raises_no_alarm(client, patient, add_check):
+    check = add_check(patient, **PREGNANT, systolic_bp=168, diastolic_bp=112)
+    assert "Go to hospital now, or call 112" in text_of(client.get(check.get_absolute_url()))
+    backdate(check, 400)
+    page = text_of(client.get(check.get_absolute_url()))
+    assert "This is the advice that was given on" in page and "or call 112" not in page
