@@ -5,9 +5,12 @@ from datetime import timedelta
 from functools import cached_property
 
 from django.utils import timezone
+from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from ml.band import Band
+from ml.inputs.catalogue import QUANTITIES
+from ml.plan.facts import Standing
 from ml.plan.types import ConditionSummary, Reason, Step, Topic
 from ml.wording import Message
 from predictions.models import ClosedStep
@@ -16,6 +19,7 @@ from predictions.plan.presenter import Cited, PlanPresenter, StepRow, say
 from predictions.records.kinds import BAND_NAMES
 
 CLOSED_STEPS_SHOWN_FOR = timedelta(days=90)
+TEST_RESULTS = ("lvef", "calcium_score")
 TOPICS = {
     Topic.PREGNANCY: gettext_lazy("Your pregnancy"),
     Topic.BLOOD_PRESSURE: gettext_lazy("Your blood pressure"),
@@ -77,6 +81,19 @@ class PatientPlan(PlanPresenter):
     @property
     def has_readings(self) -> bool:
         return any(row.current for row in self.targets)
+
+    @cached_property
+    def test_results(self) -> list[Cited]:
+        """The figures that a doctor will ask for, where the plan gives only words."""
+        facts = (self.plan.facts[name] for name in TEST_RESULTS if name in self.plan.facts)
+        return [
+            Cited(
+                f"{_(QUANTITIES[fact.name].label)}: {self.units.written(fact.name, fact.value)}.",
+                links=[],
+                unchecked=fact.standing == Standing.FOUND,
+            )
+            for fact in facts
+        ]
 
     @property
     def band_names(self) -> list[tuple[Band, str]]:

@@ -60,9 +60,12 @@ def _numbers(shown: PatientPlan) -> Iterator[Flowable]:
         for row in shown.targets
         if row.target.key != "smoking"  # a smoker has a step for it
     ]
-    if shown.has_readings:
+    if shown.has_readings or shown.test_results:
         yield paragraph(_("Your numbers"), HEADING)
+    if shown.has_readings:
         yield table(rows, 0.16, 0.26, 0.25, 0.33)
+    if shown.test_results:
+        yield paragraph(_sentences(shown.test_results))
     if shown.risks:
         yield paragraph(_("Your chances in the next ten years"), HEADING)
         yield table([(risk.label, risk.value, risk.source.text) for risk in shown.risks], 0.33, 0.1, 0.57)
