@@ -101,12 +101,20 @@ class PatientPlan(PlanPresenter):
 
     @cached_property
     def band_reasons(self) -> list[Cited]:
-        """Those that set the band, and any other that no open step gives."""
+        """Those that set the band, unless the next step shows them, and any other that no open step gives."""
+        shown = self.next_step.reasons if self.next_step else []
         return [
             cited
             for reason, cited in zip(self.plan.reasons, self.reasons, strict=True)
-            if cited in self.other_reasons or (reason.band is not None and reason.band == self.plan.band)
+            if cited in self.other_reasons or (self._sets_band(reason) and cited not in shown)
         ]
+
+    @property
+    def next_step_explains_band(self) -> bool:
+        return bool(self.next_step and any(map(self._sets_band, self.next_step.step.reasons)))
+
+    def _sets_band(self, reason: Reason) -> bool:
+        return reason.band is not None and reason.band == self.plan.band
 
     @cached_property
     def closed_steps(self) -> list[ClosedRow]:

@@ -151,8 +151,11 @@ class PlanPresenter(ABC):
         return Cited(text, self.links(part), part.unchecked)
 
     def links(self, part: Sourced) -> list[Link]:
-        """A record may have been deleted since the plan was read."""
-        return [self._links[each] for each in part.record_ids if each in self._links]
+        """Of those with one title, the newest. A record may have been deleted since the plan was read."""
+        by_title: dict[str, Link] = {}
+        for link in filter(None, map(self._links.get, part.record_ids)):
+            by_title.setdefault(link.title, link)
+        return list(by_title.values())
 
     @cached_property
     def units(self) -> Units:

@@ -215,3 +215,11 @@ def test_an_old_check_dates_its_advice_and_raises_no_alarm(client, patient, add_
 def test_the_pdf_gives_a_doctor_the_figures_behind_its_words(client, patient, add_check):
     add_check(patient, lvef=30, calcium_score=896)
     assert re.search(r"fraction.*: 30%\. .*alcium score.*: 896", pdf_text(client))
+
+
+def test_a_reason_is_given_once_with_one_link_for_a_days_checks(client, patient, add_check):
+    first = add_check(patient, systolic_bp=175, diastolic_bp=115, hba1c=5.4)
+    assert text_of(client.get("/")).count("the bottom number is 110 or more") == 1
+    add_check(patient, earlier=first.pk, systolic_bp=176, diastolic_bp=115, hba1c=5.4)
+    links = client.get("/").context["shown"].risks[0].source.links
+    assert len(links) == 1 and links[0].url != first.get_absolute_url()
