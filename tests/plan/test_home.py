@@ -209,7 +209,7 @@ def test_an_old_check_dates_its_advice_and_raises_no_alarm(client, patient, add_
     assert "Go to hospital now, or call 112" in text_of(client.get(check.get_absolute_url()))
     backdate(check, 400)
     page = text_of(client.get(check.get_absolute_url()))
-    assert "This is the advice that was given on" in page and "or call 112" not in page
+    assert "This is the advice that was given on" in page and "Go to hospital now" not in page
 
 
 def test_the_pdf_gives_a_doctor_the_figures_behind_its_words(client, patient, add_check):
