@@ -35,7 +35,8 @@ class WorkupForm(forms.Form):
         except ModelUnavailable:  # the values are saved, and their job says why there is no result
             return
         for name, (who, why) in limits.exceeded(as_rows(self.cleaned_data)).items():
-            if who[0]:
+            # A dangerous pressure must reach the plan, so it is saved, and the job says why there is no result.
+            if who[0] and name != "trestbps":
                 self.add_error(name, wording.render(why, gettext))
 
     def inputs(self) -> WorkupInputs:

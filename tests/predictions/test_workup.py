@@ -11,6 +11,7 @@ from ml.tabular.workup.inputs import INPUTS, as_rows
 from predictions.check.answers import EnteredQuantity
 from predictions.jobs import lifecycle
 from predictions.models import Record
+from predictions.plan.stored import plan_of
 from predictions.records.adding import add_record, new_record
 from predictions.workup.kind import WORKUP
 from predictions.workup.result import WorkupInputs
@@ -173,3 +174,10 @@ def test_the_form_starts_from_the_last_check_and_that_is_logged(client_of, clini
     form = client_of(clinician).get(f"/patients/{patient.pk}/work-up/").context["form"]
     assert (form["age"].value().text, form["sex"].value()) == ("57", "female")
     assert patient.access_log.get().action == "opened_form"
+
+
+def test_a_pressure_past_the_models_limits_gets_no_number_and_drives_the_plan(add_workup, patient):
+    record = add_workup(VALUES | {"trestbps": 210})
+    assert record.state == "refused" and "80 to 200 mmHg" in record.message
+    step = plan_of(patient.pk).next_step
+    assert (step.key, step.within_days, step.record_ids) == ("blood_pressure", 0, [str(record.pk)])
