@@ -19,8 +19,8 @@ JPEG_QUALITY = 85
 
 
 def analyse(ct: Ct) -> Analysis[CtResult]:
-    require_coverage(ct)
     prepared = prepare(ct)
+    require_coverage(prepared.heart)
     result = CtResult(
         candidate_lesions=len(prepared.peaks),
         measurements=Measurements(
@@ -39,18 +39,25 @@ def analyse(ct: Ct) -> Analysis[CtResult]:
 
 
 def _viewer_json(ct: Ct, prepared: Prepared) -> bytes:
-    runs = as_runs(prepared.candidates.places)
-    runs[:, 0] = np.diff(runs[:, 0], prepend=0)  # steps are shorter to write than places
+    places, heart = prepared.candidates.places, prepared.heart.slices
     document = {
         "shape": ct.hounsfield.shape,
         "spacing": ct.pixel_spacing_mm,
         "steps": prepared.candidates.slice_steps_mm.round(3).tolist(),
-        "runs": runs.ravel().tolist(),
+        "heartSlice": (heart.start + heart.stop) // 2,
+        "runs": _stepped_runs(places[~prepared.is_bone]),
+        "boneRuns": _stepped_runs(places[prepared.is_bone]),
         "boneMm3": BONE_MM3,
         "peaks": prepared.peaks.tolist(),
         "slices": [_picture(image) for image in ct.hounsfield],
     }
     return json.dumps(document, separators=(",", ":")).encode()
+
+
+def _stepped_runs(places: np.ndarray) -> list[int]:
+    runs = as_runs(places)
+    runs[:, 0] = np.diff(runs[:, 0], prepend=0)  # steps are shorter to write than places
+    return runs.ravel().tolist()
 
 
 def _picture(image: np.ndarray) -> str:

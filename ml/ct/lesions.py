@@ -1,4 +1,4 @@
-"""Finds everything in a CT that is dense and large enough to count as calcium. Bone is among it."""
+"""Finds everything around the heart that is dense and large enough to count as calcium. Bone is among it."""
 
 from dataclasses import dataclass
 
@@ -8,6 +8,7 @@ from scipy import ndimage, sparse
 from ml.ct.agatston import STANDARD_STEP_MM, THRESHOLD_HU, Candidates, is_large_enough
 from ml.ct.grades import Caveat
 from ml.ct.quality import caveats
+from ml.readers.dicom.ct.heart import Heart, find_heart
 from ml.readers.dicom.ct.refusals import ASK
 from ml.readers.exams import Ct, require_adult
 from ml.refusal import Refusal
@@ -15,9 +16,11 @@ from ml.wording import gettext_noop
 
 METHOD = "agatston 1.0"
 MAX_PIXELS = 12_000_000
-MAX_SPOTS = 60_000
+MAX_SPOTS = 60_000  # in the heart
+SEARCHED_MM = 240  # twice the heart's height, in case its level was misjudged
+NEAR_MM = 30
 BONE_MM3 = 12_000  # above the most heavily calcified valve
-SHORT = gettext_noop("The scan covers less than 9 cm, so it may miss part of the heart's arteries.")
+SHORT = gettext_noop("The scan may miss part of the heart, so each score is “at least” what it shows.")
 GRAINY = gettext_noop(
     "The images are very grainy. Grain can look like calcium or hide it, so the scores may be wrong."
 )
@@ -25,6 +28,10 @@ FAINT_DYE = gettext_noop(
     "The blood looks brighter than usual, as it does after contrast dye. That can make the scores too high."
 )
 CAVEATS = {"short": SHORT, "grainy": GRAINY, "dye": FAINT_DYE}
+NOT_GATED = gettext_noop(
+    "The scan was not timed to the heartbeat (ECG-gated), as far as its file says. The heart's movement can "
+    "blur or hide calcium, so the scores are estimates, and a zero is less sure."
+)
 NOT_120_KV = gettext_noop(
     "The scan was not taken at the standard 120 kV, so its scores may differ from those of a standard scan."
 )
@@ -36,29 +43,36 @@ NOT_3_MM = gettext_noop(
 
 @dataclass(frozen=True)
 class Prepared:
+    heart: Heart
     candidates: Candidates
-    peaks: np.ndarray  # the place of each lesion's densest pixel, from head to foot, with bone last
+    is_bone: np.ndarray  # for each of the candidates' places
+    peaks: np.ndarray  # the place of each lesion's densest pixel: nearest the heart first, and bone last
     caveats: list[Caveat]  # they go wherever a score does
     warnings: tuple[str, ...]
 
 
 def prepare(ct: Ct) -> Prepared:
     require_adult(ct.subject)
-    places, lesion = _lesions(ct)
+    heart = find_heart(ct)
+    places, lesion = _lesions(ct, heart)
     hounsfield = ct.hounsfield.ravel()[places]
     steps = np.gradient(ct.slice_positions_mm)
     by_density = np.argsort(-hounsfield, kind="stable")
     _, densest = np.unique(lesion[by_density], return_index=True)
     peaks = places[by_density[densest]]
     mm3 = np.bincount(lesion, steps[places // ct.hounsfield[0].size]) * np.prod(ct.pixel_spacing_mm)
-    doubts = caveats(ct)
+    is_bone = mm3 > BONE_MM3
+    doubts = caveats(ct, heart)
     departures = {
+        NOT_GATED: not ct.is_gated,
         NOT_120_KV: ct.kilovolts and round(ct.kilovolts) != 120,
         NOT_3_MM: not 2.4 <= (ct.thickness_mm or np.median(steps)) <= STANDARD_STEP_MM + 0.1,
     }
     return Prepared(
+        heart,
         Candidates(np.array(ct.hounsfield.shape), np.array(ct.pixel_spacing_mm), steps, places, hounsfield),
-        peaks[np.lexsort((peaks, mm3 > BONE_MM3))],
+        is_bone[lesion],
+        peaks[np.lexsort((peaks, _steps_from_heart(ct, heart, peaks), is_bone))],
         doubts,
         (
             *ct.warnings,
@@ -68,7 +82,24 @@ def prepare(ct: Ct) -> Prepared:
     )
 
 
-def _lesions(ct: Ct) -> tuple[np.ndarray, np.ndarray]:
+def _steps_from_heart(ct: Ct, heart: Heart, places: np.ndarray) -> np.ndarray:
+    """How many times NEAR_MM each place lies outside the heart's box. Its arteries lie within one."""
+    spacing_mm = (np.median(np.diff(ct.slice_positions_mm)), *ct.pixel_spacing_mm)
+    box = (heart.slices, heart.rows, heart.columns)
+    gaps_mm = [
+        (at - at.clip(side.start, side.stop)) * mm
+        for at, side, mm in zip(np.unravel_index(places, ct.hounsfield.shape), box, spacing_mm, strict=True)
+    ]
+    return np.linalg.norm(gaps_mm, axis=0) // NEAR_MM
+
+
+def _slices_around(ct: Ct, heart: Heart) -> np.ndarray:
+    positions = np.array(ct.slice_positions_mm)
+    nearest_first = np.argsort(abs(positions - positions[heart.slices].mean()))
+    return np.sort(nearest_first[np.gradient(positions)[nearest_first].cumsum() <= SEARCHED_MM])
+
+
+def _lesions(ct: Ct, heart: Heart) -> tuple[np.ndarray, np.ndarray]:
     """The places, and the lesion of each.
 
     A spot is a connected area of one slice. Spots that overlap in neighbouring slices form a lesion.
@@ -77,21 +108,24 @@ def _lesions(ct: Ct) -> tuple[np.ndarray, np.ndarray]:
     places: list[np.ndarray] = []
     spots: list[np.ndarray] = []
     links = [np.empty((2, 0), int)]
-    spot_count = pixel_count = 0
-    for index, image in enumerate(ct.hounsfield):
+    spot_count = spots_in_heart = pixel_count = 0
+    for index in _slices_around(ct, heart):
+        image = ct.hounsfield[index]
         labels, _ = ndimage.label(image >= THRESHOLD_HU, np.ones((3, 3)))
-        dense = np.flatnonzero(labels)
+        dense = np.flatnonzero(image >= THRESHOLD_HU)
         found = labels.ravel()[dense]
         kept = is_large_enough(np.bincount(found), pixel_mm2)
         dense, spot = dense[kept[found]], kept.cumsum()[found[kept[found]]] - 1 + spot_count
-        if index:
+        if places:
             _, above, here = np.intersect1d(places[-1] % image.size, dense, True, return_indices=True)
             links.append(np.array([spots[-1][above], spot[here]]))
         places.append(dense + index * image.size)
         spots.append(spot)
         spot_count += int(kept.sum())
         pixel_count += len(dense)
-        if spot_count > MAX_SPOTS or pixel_count > MAX_PIXELS:
+        if heart.slices.start <= index < heart.slices.stop:
+            spots_in_heart += kept[np.unique(labels[heart.rows, heart.columns])[1:]].sum()
+        if spots_in_heart > MAX_SPOTS or pixel_count > MAX_PIXELS:
             raise Refusal(f"This CT scan is too grainy, or covers too much of the body, to be scored. {ASK}")
     pairs = np.concatenate(links, axis=1)
     touching = sparse.coo_array((np.ones(pairs.shape[1], bool), tuple(pairs)), shape=(spot_count, spot_count))

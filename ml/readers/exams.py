@@ -70,6 +70,7 @@ class Ct:
     slice_positions_mm: tuple[float, ...]  # ascending; uneven where the scanner's steps are
     thickness_mm: float | None = None
     kilovolts: float | None = None
+    is_gated: bool = True  # timed to the heartbeat, as the standard asks
     subject: Subject = field(default_factory=Subject)
     exam_date: date | None = None
     exam_time: time | None = None

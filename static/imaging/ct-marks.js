@@ -11,14 +11,24 @@ class CtMarks {
     this.pens = new Uint8Array(this.count * this.area);
     this.marked = new Set();
     this.history = [];
-    for (let at = 0, first = 0; at < scan.runs.length; at += 2) {
-      first += scan.runs[at];
-      this.pens.fill(1, first, first + scan.runs[at + 1]);
+    for (const [first, end] of CtMarks.spans(scan.runs)) this.pens.fill(1, first, end);
+    this.bone = new Uint8Array(this.pens.length); // candidates like any other, but drawn dimly
+    for (const [first, end] of CtMarks.spans(scan.boneRuns ?? [])) {
+      this.pens.fill(1, first, end);
+      this.bone.fill(1, first, end);
     }
     for (const site of CtMarks.SITES) {
       for (const [first, length] of saved?.[site] ?? []) {
         for (let place = first; place < first + length; place++) if (this.pens[place]) this.put(place, site);
       }
+    }
+  }
+
+  // Runs come as pairs: the step from the last one's start, and a length.
+  static *spans(runs) {
+    for (let at = 0, first = 0; at < runs.length; at += 2) {
+      first += runs[at];
+      yield [first, first + runs[at + 1]];
     }
   }
 
@@ -32,6 +42,11 @@ class CtMarks {
 
   penAt(place) {
     return CtMarks.PENS[this.pens[place]];
+  }
+
+  shadeAt(place) {
+    const pen = this.penAt(place);
+    return pen === "candidate" && this.bone[place] ? "bone" : pen;
   }
 
   volume(places) {

@@ -7,7 +7,7 @@ class CtScreen {
     this.centre = [...this.cross];
     this.outline = [];
     const style = getComputedStyle(root);
-    const shown = showCandidates ? CtMarks.PENS.slice(1) : CtMarks.SITES;
+    const shown = showCandidates ? ["bone", ...CtMarks.PENS.slice(1)] : CtMarks.SITES;
     this.colours = Object.fromEntries(shown.map((pen) => [pen, style.getPropertyValue(`--${pen}`)]));
     this.letters = Object.fromEntries(
       Array.from(root.querySelectorAll("[data-short]"), ({ dataset }) => [dataset.site, dataset.short]),
@@ -80,7 +80,7 @@ class CtScreen {
     const labelled = [];
     const lettered = new Set();
     for (let place = slice * marks.area; place < (slice + 1) * marks.area; place++) {
-      const pen = marks.pens[place] && marks.penAt(place);
+      const pen = marks.pens[place] && marks.shadeAt(place);
       if (!pen || !this.colours[pen]) continue;
       const [, x, y] = marks.position(place);
       if (pen !== "cut" || (x + y) % 2) (shapes[pen] ??= new Path2D()).rect(x, y, 1, 1);
@@ -91,7 +91,7 @@ class CtScreen {
     }
     for (const [pen, shape] of Object.entries(shapes)) {
       context.fillStyle = this.colours[pen];
-      context.globalAlpha = pen === "candidate" ? 0.65 : 1;
+      context.globalAlpha = { candidate: 0.85, bone: 0.7 }[pen] ?? 1;
       context.fill(shape);
     }
     context.globalAlpha = 1;

@@ -22,7 +22,7 @@
       this.listen();
       root.querySelector("fieldset").disabled = false;
       const [first] = this.marks.marked;
-      this.show(first === undefined ? pictures.length >> 1 : this.marks.position(first)[0]);
+      this.show(first === undefined ? (scan.heartSlice ?? pictures.length >> 1) : this.marks.position(first)[0]);
       if (this.form) this.score();
       this.draw();
     }

@@ -94,3 +94,21 @@ def test_a_copy_gives_the_same_scan_and_holds_no_name(read, tmp_path):
     assert "more than once" in ct.warnings[0] and ct.subject.age_years == 60
     kept = b"".join(file.read_bytes() for file in (tmp_path / "kept/0").iterdir())
     assert not [word for word in (b"Erika", b"H4711", b"Elsewhere") if word in kept]
+
+
+@pytest.mark.parametrize(
+    ("tags", "is_gated"),
+    [
+        ({"SeriesDescription": "Chest 1.0", "ScanOptions": "HELICAL MODE"}, False),
+        ({"SeriesDescription": "Calcium score, non-gated"}, False),
+        ({"SeriesDescription": "Cardiac", "CardiacSynchronizationTechnique": "NONE"}, False),
+        ({"SeriesDescription": "CaScore 3.0"}, True),
+        ({"ScanOptions": "AXIAL CARDIAC"}, True),
+        ({"CardiacSynchronizationTechnique": "PROSPECTIVE"}, True),
+        ({"NominalPercentageOfCardiacPhase": 75}, True),
+    ],
+)
+def test_gating_is_read_and_outlives_a_copy(read, tmp_path, tags, is_gated):
+    ct = read(series(PLAIN, **tags), copies=tmp_path / "kept")
+    [again] = read_upload([tmp_path / "kept"])
+    assert ct.is_gated == again.is_gated == is_gated

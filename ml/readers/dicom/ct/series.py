@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from ml.readers import limits
-from ml.readers.dicom.ct.images import CtImage
+from ml.readers.dicom.ct.images import CALCIUM_WORDS, CtImage
 from ml.readers.dicom.ct.refusals import ASK, CONTRAST, NOT_CHEST
 from ml.readers.dicom.frames import Frame
 from ml.readers.dicom.pixels import is_lossy, read_pixels
@@ -21,18 +21,6 @@ MIN_COVERAGE_MM = 20
 MAX_STEP_MM = 5.5
 MOST_TRIED = 4
 HOUNSFIELD_RANGE = (-1024, 30_000)
-CALCIUM_WORDS = {
-    "calcium",
-    "cac",
-    "cacs",
-    "casc",
-    "cascore",
-    "cascoring",
-    "cascseq",
-    "score",
-    "scoring",
-    "smartscore",
-}
 CHEST_WORDS = CALCIUM_WORDS | {"heart", "cardiac", "coronary", "coronaryartery", "chest", "thorax"}
 OTHER_PARTS = {"head", "brain", "skull", "knee", "ankle", "foot", "hand", "hip", "leg", "extremity", "pelvis"}
 
@@ -81,6 +69,7 @@ def _preference(series: list[CtImage]) -> tuple[object, ...]:
         not first.has_contrast,
         bool(first.frame.words & CALCIUM_WORDS),
         min(coverage // 30, 3),
+        first.is_gated,
         first.kilovolts == 120,
         -abs((first.frame.thickness or 0) - BEST_THICKNESS_MM),
         not first.frame.derived,
@@ -141,5 +130,6 @@ def _assemble(slices: list[CtImage], stored: dict[Frame, np.ndarray], notes: set
         slice_positions_mm=tuple(round(_depth(image) - _depth(first), 4) for image in slices),
         thickness_mm=first.frame.thickness,
         kilovolts=first.kilovolts,
+        is_gated=first.is_gated,
         warnings=sentences(notes),
     )
