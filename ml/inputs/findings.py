@@ -13,6 +13,9 @@ BANDS = {
     Band.HIGH.slug: _("High"),
 }
 
+# A scan of part of the heart states the second of each pair, which is a lower bound for the first.
+AT_LEAST = {"calcium_score": "calcium_score_at_least", "valve_calcium": "valve_calcium_at_least"}
+
 # The options of each choice run from best to worst.
 DECLARED: tuple[Quantity | Choice, ...] = (
     yes_no("ecg_st_elevation", _("ST elevation on an ECG"), ""),
@@ -50,6 +53,14 @@ DECLARED: tuple[Quantity | Choice, ...] = (
         },
     ),
     Choice(name="valve_calcium", label=_("Aortic valve calcium"), options=BANDS),
+    Choice(name="valve_calcium_at_least", label=_("Aortic valve calcium, at least"), options=BANDS),
+    Quantity(
+        name="calcium_score_at_least",
+        label=_("Coronary calcium score, at least"),
+        units=(units.AGATSTON,),
+        low=0,
+        high=20_000,
+    ),
     Quantity(
         name="coronary_probability",
         label=_("Chance of coronary disease from a work-up"),

@@ -7,6 +7,7 @@ import numpy as np
 from ml.band import Band
 from ml.ct.grades import CalciumScores, Caveat
 from ml.ecg.findings import Concern, Finding
+from ml.inputs.findings import AT_LEAST
 from ml.inputs.people import People
 from ml.mri.findings import Pattern
 from ml.mri.quantities import Measure
@@ -90,11 +91,10 @@ def of_mri(
 
 
 def of_ct(scores: CalciumScores, caveats: Collection[Caveat]) -> dict[str, float | str]:
-    """A scan that may not cover the heart can find calcium, but cannot show that there is none."""
+    """A scan that may miss part of the heart gives lower bounds."""
     values: dict[str, float | str] = {}
-    is_whole = "short" not in caveats
-    if scores.coronary and (scores.coronary.agatston or is_whole):
+    if scores.coronary:
         values["calcium_score"] = scores.coronary.agatston
-    if scores.valve and (scores.valve.agatston or is_whole):
+    if scores.valve:
         values["valve_calcium"] = scores.valve.band.slug
-    return values
+    return {AT_LEAST[name]: value for name, value in values.items()} if "short" in caveats else values

@@ -9,6 +9,7 @@ import numpy as np
 from ml.inputs.catalogue import CHOICES, QUANTITIES
 from ml.inputs.people import COLUMNS, DERIVED_FROM, People, encode
 from ml.plan.facts import Fact, Standing
+from ml.plan.lower_bounds import with_lower_bounds
 
 DAYS_A_YEAR = 365.25
 MOST_DAYS = 400  # no deadline is longer, so a step that was raised before these is overdue whenever it was
@@ -27,7 +28,7 @@ class History:
     """A row for each day, the last being today. Looking back shows since when a step has been called for."""
 
     def __init__(self, facts: Iterable[Fact], today: date) -> None:
-        self._facts = _counting(facts)
+        self._facts = list(with_lower_bounds(_counting(facts)))
         # Each ends in an entry for NO_FACT.
         self._measured_on = np.array([*(fact.at.toordinal() for fact in self._facts), 0])
         self._entered_on = np.array([*(fact.entered_at.toordinal() for fact in self._facts), 0])

@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 from ml.estimate import PersonEstimate
 from ml.guidelines import mesa, scores
+from ml.inputs.people import People
 from ml.plan import score_band, sources, treatment
 from ml.plan.case import Case
 from ml.plan.types import Reason, Score
@@ -26,7 +27,7 @@ PERCENTILE_SPANS = {0: "0–25", 25: "25–50", 50: "50–75", 75: "75–90", 90
 
 def standing_scores(case: Case, offered: Collection[str]) -> dict[str, Score]:
     """Guideline scores are worked out afresh. Our model's stand until one of its inputs is newer."""
-    person, found = case.profile.take([-1]), {}
+    person, found = _today(case), {}
     for family in offered:
         behind = case.sources((*score_band.INPUTS, *FURTHER_INPUTS[family]))
         for name, estimate in scores.compute(person, [family]).items():
@@ -41,7 +42,7 @@ def standing_scores(case: Case, offered: Collection[str]) -> dict[str, Score]:
 
 
 def calcium_percentile(case: Case) -> Reason | None:
-    span = PERCENTILE_SPANS.get(mesa.percentile_reached(case.profile)[-1])
+    span = PERCENTILE_SPANS.get(mesa.percentile_reached(_today(case))[-1])
     if span is None:
         return None
     return sources.reason(
@@ -54,3 +55,9 @@ def calcium_percentile(case: Case) -> Reason | None:
         message(_("Coronary calcium: MESA percentile %(span)s, for today's age."), span=span),
         case.history.behind(("calcium_score", "age", "sex", "race_ethnicity")),
     )
+
+
+def _today(case: Case) -> People:
+    """Without a calcium score that is only a lower bound, from which a risk would come out too low."""
+    person = case.profile.take([-1])
+    return person.without("calcium_score") if case.value("calcium_score_at_least") else person

@@ -171,6 +171,8 @@ ACC_AHA_LIPIDS = Guideline("ACC/AHA 2026", (
         RECOMMENDED, "1", _("CKD stage ≥3 at 40–75, with LDL not known to be under 70 mg/dL: moderate intensity.")),
     Row(lambda p: p.has_any("hiv") & p.aged(40, 75),
         RECOMMENDED, "", _("HIV at 40–75, at any LDL.")),
+    Row(lambda p: p.knows("calcium_score_at_least"),
+        CONSIDER, "2a", _("Coronary calcium at least 1, on an incomplete scan: at least moderate intensity. A whole scan may call for more."), 100),
     Row(lambda p: p["calcium_score"] > 0,
         CONSIDER, "2a", _("Coronary calcium 1–99, not known to reach the 75th percentile: moderate intensity."), 100),
     Row(_untreated_and_very_low,

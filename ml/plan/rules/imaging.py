@@ -1,6 +1,9 @@
 """The heart's muscle, valves and arteries: from a scan, its report, or a clinician's work-up."""
 
+from dataclasses import replace
+
 from ml.band import Band
+from ml.inputs.findings import AT_LEAST
 from ml.mri.reference import SERIOUS_EF_PERCENT, SERIOUS_WALL_MM
 from ml.plan.rules.rule import FORTNIGHT, HALF_YEAR, MONTH, WEEK, Action, Rule
 from ml.plan.types import Topic
@@ -152,6 +155,16 @@ VALVE_GRADE = (
         action=_about_valve(HALF_YEAR),
     ),
 )
+
+
+def _or_at_least(rule: Rule, text: str, clinical_text: str) -> tuple[Rule, Rule]:
+    """The rule, after its wording for an amount that is only a lower bound."""
+    bound = AT_LEAST[rule.inputs[0]]
+    return replace(
+        rule, applies=lambda p: rule.applies(p) & p.knows(bound), text=text, clinical_text=clinical_text
+    ), rule
+
+
 VALVE_CALCIUM = (
     Rule(
         ("valve_calcium",),
@@ -162,23 +175,33 @@ VALVE_CALCIUM = (
         band=Band.HIGH,
         action=_about_valve(FORTNIGHT),
     ),
-    Rule(
-        ("valve_calcium",),
-        lambda p: p.at_least("valve_calcium", "raised"),
-        _("There is a medium amount of calcium in your aortic valve, the heart's main outlet."),
-        _("Aortic valve calcium is at least half the threshold for severe stenosis."),
-        topic=Topic.VALVE,
-        band=Band.RAISED,
-        action=_about_valve(MONTH),
+    *_or_at_least(
+        Rule(
+            ("valve_calcium",),
+            lambda p: p.at_least("valve_calcium", "raised"),
+            _("There is a medium amount of calcium in your aortic valve, the heart's main outlet."),
+            _("Aortic valve calcium is at least half the threshold for severe stenosis."),
+            topic=Topic.VALVE,
+            band=Band.RAISED,
+            action=_about_valve(MONTH),
+        ),
+        _(
+            "There is at least a medium amount of calcium in your aortic valve. The scan missed part of your heart."
+        ),
+        _("Aortic valve calcium is at least half the threshold for severe stenosis, on an incomplete scan."),
     ),
-    Rule(
-        ("valve_calcium",),
-        lambda p: p.at_least("valve_calcium", "borderline"),
-        _("There is some calcium in your aortic valve, the heart's main outlet."),
-        _("Aortic valve calcium is under half the threshold for severe stenosis."),
-        topic=Topic.VALVE,
-        band=Band.BORDERLINE,
-        action=_about_valve(HALF_YEAR),
+    *_or_at_least(
+        Rule(
+            ("valve_calcium",),
+            lambda p: p.at_least("valve_calcium", "borderline"),
+            _("There is some calcium in your aortic valve, the heart's main outlet."),
+            _("Aortic valve calcium is under half the threshold for severe stenosis."),
+            topic=Topic.VALVE,
+            band=Band.BORDERLINE,
+            action=_about_valve(HALF_YEAR),
+        ),
+        _("There is at least some calcium in your aortic valve. The scan missed part of your heart."),
+        _("Aortic valve calcium is present, on an incomplete scan."),
     ),
 )
 
@@ -192,23 +215,35 @@ CORONARY_CALCIUM = (
         band=Band.HIGH,
         action=_about_arteries(FORTNIGHT),
     ),
-    Rule(
-        ("calcium_score",),
-        lambda p: p["calcium_score"] >= 100,
-        _("There is a medium amount of calcium in your heart's arteries."),
-        _("Coronary calcium 100–299."),
-        topic=Topic.CORONARY,
-        band=Band.RAISED,
-        action=_about_arteries(MONTH),
+    *_or_at_least(
+        Rule(
+            ("calcium_score",),
+            lambda p: p["calcium_score"] >= 100,
+            _("There is a medium amount of calcium in your heart's arteries."),
+            _("Coronary calcium 100–299."),
+            topic=Topic.CORONARY,
+            band=Band.RAISED,
+            action=_about_arteries(MONTH),
+        ),
+        _(
+            "There is at least a medium amount of calcium in your heart's arteries. The scan missed part of your heart."
+        ),
+        _("Coronary calcium at least 100, on an incomplete scan."),
     ),
-    Rule(
-        ("calcium_score",),
-        lambda p: p["calcium_score"] > 0,
-        _("There is a small amount of calcium in your heart's arteries."),
-        _("Coronary calcium 1–99."),
-        topic=Topic.CORONARY,
-        band=Band.BORDERLINE,
-        action=_about_arteries(HALF_YEAR),
+    *_or_at_least(
+        Rule(
+            ("calcium_score",),
+            lambda p: p["calcium_score"] > 0,
+            _("There is a small amount of calcium in your heart's arteries."),
+            _("Coronary calcium 1–99."),
+            topic=Topic.CORONARY,
+            band=Band.BORDERLINE,
+            action=_about_arteries(HALF_YEAR),
+        ),
+        _(
+            "There is at least a small amount of calcium in your heart's arteries. The scan missed part of your heart."
+        ),
+        _("Coronary calcium at least 1, on an incomplete scan."),
     ),
 )
 WORKUP = (

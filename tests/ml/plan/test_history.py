@@ -139,6 +139,33 @@ def test_a_short_ct_can_find_calcium_but_not_rule_it_out():
     assert (short.band, short.next_step.key, short.next_step.within_days) == (Band.HIGH, Topic.VALVE, 14)
 
 
+def ct(score, days_ago, caveats=(), valve=0):
+    found = dict.fromkeys(ARTERIES, 0) | {"lad": score, VALVE: valve}
+    marked = {site: Score(agatston=each, volume_mm3=each) for site, each in found.items()}
+    scores = graded(marked, "female", arteries=True, valve=True)
+    return record(f"ct {days_ago}", findings.of_ct(scores, caveats), days_ago, standing=Standing.CONFIRMED)
+
+
+@pytest.mark.parametrize("earlier_caveats", [[], ["short"]])
+@pytest.mark.parametrize("amounts", [(0, 0), (40, 10)])
+def test_part_of_a_heart_never_lowers_what_is_known(earlier_caveats, amounts):
+    earlier = check(), ct(450, 400, earlier_caveats, valve=1300)
+    assert plan(*earlier, ct(amounts[0], 5, ["short"], valve=amounts[1])) == plan(*earlier)
+
+
+def test_part_of_a_heart_gives_at_least_until_a_whole_scan_follows():
+    def words(*scans):
+        made = plan(check(age=60, race_ethnicity="white", family_heart_attack="no"), *scans)
+        [coronary] = [each for each in made.conditions if each.key == "coronary"]
+        return render(coronary.evidence[0].text), made.calcium_percentile is not None
+
+    scans = ct(0, 400), ct(140, 30, ["short"])
+    text, has_percentile = words(*scans)
+    assert text.startswith("There is at least a medium amount") and not has_percentile
+    text, has_percentile = words(*scans, ct(90, 5))
+    assert text.startswith("There is a small amount") and has_percentile
+
+
 def test_a_normal_ecg_does_not_erase_fibrillation_but_a_clinician_can():
     history = record("morning", FIBRILLATING, 9, hour=8) + record("noon", NORMAL_ECG, 9, hour=12)
     denied = {"atrial_fibrillation": "no"}
