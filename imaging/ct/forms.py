@@ -12,7 +12,7 @@ from imaging.ct import markings
 from imaging.ct.result import CtResult
 from imaging.models import Marking
 from ml.ct import agatston
-from ml.ct.grades import CalciumScores, graded
+from ml.ct.grades import CalciumScores, allowing_for, graded
 from ml.refusal import Refusal
 from predictions.files import file_store
 from predictions.models import Record
@@ -40,6 +40,11 @@ class MarkingForm(VersionedForm):
         self.record, self.latest = record, next(iter(markings.newest_first(record)), None)
         super().__init__(record.version, data, initial=_as_entered(self.latest) if self.latest else None)
         self.site_scores: dict[agatston.Site, agatston.Score] = {}
+        self.result = CtResult.model_validate(record.result)
+        if "short" in self.result.caveats:
+            self.fields["arteries"].label = _(
+                "I have checked the coronary arteries, as far as the scan shows them"
+            )
 
     def clean_marks(self) -> agatston.Marks:
         try:
@@ -71,8 +76,9 @@ class MarkingForm(VersionedForm):
             self._score(data["marks"])
 
     def scores(self, *, arteries: bool, valve: bool) -> CalciumScores:
-        sex = CtResult.model_validate(self.record.result).person.sex
-        return graded(self.site_scores, sex.value if sex else None, arteries=arteries, valve=valve)
+        sex = self.result.person.sex
+        scores = graded(self.site_scores, sex.value if sex else None, arteries=arteries, valve=valve)
+        return allowing_for(scores, self.result.caveats)
 
     def save(self, clinician: User) -> None:
         checked = {

@@ -54,7 +54,9 @@ class CalciumCt(ExamKind[CtResult]):
             "sites": SITES,
             "latest": latest,
             "presenter": self._presenter(record),
-            "earlier": [(each, CtPresenter(markings.scores_of(each)).summary()) for each in every[1:]],
+            "earlier": [
+                (each, CtPresenter(markings.scores_to_show(record, each)).summary()) for each in every[1:]
+            ],
             "marking": MarkingForm(record),
         }
 
@@ -69,7 +71,7 @@ class CalciumCt(ExamKind[CtResult]):
     def findings(self, record: Record) -> Iterator[Statement]:
         """Only a clinician's marks give a score."""
         for latest in markings.newest_first(record)[:1]:
-            found = findings.of_ct(markings.scores_of(latest), self.result_of(record).caveats)
+            found = findings.of_ct(markings.scores_to_show(record, latest))
             yield from statements(found, Standing.CONFIRMED, entered_at=latest.created_at)
 
     def advice(self, record: Record) -> Advice | None:
@@ -95,7 +97,7 @@ class CalciumCt(ExamKind[CtResult]):
                 Category.IMAGING,
                 self.known_time(record),
                 Concept(f"Agatston score: {place}"),
-                Amount(score, "{score}"),
+                Amount(score, "{score}", at_least=presenter.scores.at_least),
                 method=method,
             )
             for place, score in _agatston_scores(presenter.scores)

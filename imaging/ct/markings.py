@@ -4,9 +4,10 @@ from django.db.models import Prefetch, prefetch_related_objects
 
 from accounts.access import log_access
 from accounts.models import Action, User
+from imaging.ct.result import CtResult
 from imaging.models import Marking
 from ml.ct.agatston import Marks
-from ml.ct.grades import CalciumScores
+from ml.ct.grades import CalciumScores, allowing_for
 from ml.stored import as_json
 from predictions.models import Record
 from predictions.records.access import changing_record
@@ -28,8 +29,13 @@ def scores_of(marking: Marking) -> CalciumScores:
     return CalciumScores.model_validate(marking.scores)
 
 
+def scores_to_show(record: Record, marking: Marking) -> CalciumScores:
+    """A marking from version 0.1 does not itself say that its scan missed part of the heart."""
+    return allowing_for(scores_of(marking), CtResult.model_validate(record.result).caveats)
+
+
 def latest_scores(record: Record) -> CalciumScores | None:
-    return next(map(scores_of, newest_first(record)), None)
+    return next((scores_to_show(record, marking) for marking in newest_first(record)), None)
 
 
 def add_marking(record: Record, clinician: User, marks: Marks, scores: CalciumScores) -> None:

@@ -25,6 +25,12 @@ AMOUNTS = (  # by CAC-DRS level
     gettext_lazy("There is a medium amount of calcium in the heart's arteries."),
     gettext_lazy("There is a large amount of calcium in the heart's arteries."),
 )
+LEAST_AMOUNTS = (
+    gettext_lazy("No calcium was found in the part of the heart's arteries that was scanned."),
+    gettext_lazy("There is at least a small amount of calcium in the heart's arteries."),
+    gettext_lazy("There is at least a medium amount of calcium in the heart's arteries."),
+    AMOUNTS[-1],
+)
 ADVICE = {
     Band.HIGH: Advice(
         gettext_lazy("See a doctor soon"),
@@ -56,8 +62,9 @@ STANDINGS = {
     "between": gettext_lazy("between the thresholds for severe stenosis (%(thresholds)s), with sex unknown"),
     "above": gettext_lazy("at or above the threshold for severe stenosis (%(thresholds)s)"),
 }
+NOT_REACHED = gettext_lazy("not known to reach the threshold for severe stenosis (%(thresholds)s)")
 CAVEATS = {
-    "short": gettext_lazy("The scan is short, and may miss calcium."),
+    "short": gettext_lazy("The scan may miss part of the heart, so the true score may be higher."),
     "grainy": gettext_lazy("The scan is grainy, so the score may be wrong."),
     "dye": gettext_lazy("There may be contrast dye, so the score may be too high."),
 }
@@ -85,25 +92,32 @@ class CtPresenter:
     caveats: tuple[Caveat, ...] = ()
 
     def advice(self) -> Advice:
-        band = self.scores.band
-        return NONE_IN_PART if band == Band.LOW and "short" in self.caveats else ADVICE[band]
+        if (band := self.scores.band) is None:
+            return NONE_IN_PART
+        advice = ADVICE[band]
+        if not self.scores.at_least or band == Band.HIGH:
+            return advice
+        return advice._replace(
+            headline=_("This scan shows calcium, and there may be more in the part that it missed"),
+            next_step=" ".join([str(advice.next_step), _("Ask if you need a scan of the whole heart.")]),
+        )
 
     def points(self) -> list[str]:
         """Why the headline says what it does."""
-        return [*_artery_points(self.scores.coronary), _valve_point(self.scores.valve)]
+        return [*_artery_points(self.scores), _valve_point(self.scores)]
 
     def artery_rows(self) -> list[ScoreRow]:
         if not (coronary := self.scores.coronary):
             return []
-        return [_row("{1} ({0})".format(*SITES[site]), coronary.arteries[site]) for site in ARTERIES]
+        return [self._row("{1} ({0})".format(*SITES[site]), coronary.arteries[site]) for site in ARTERIES]
 
     def total_rows(self) -> list[ScoreRow]:
         rows = []
         if coronary := self.scores.coronary:
-            category = _("CAC-DRS %(category)s") % {"category": coronary.category}
-            rows.append(_row(_("All four arteries"), coronary, category))
+            category = _("CAC-DRS %(category)s") % {"category": self._bounded(coronary.category)}
+            rows.append(self._row(_("All four arteries"), coronary, category))
         if valve := self.scores.valve:
-            rows.append(_row(str(SITES[VALVE][1]), valve, _standing(valve)))
+            rows.append(self._row(str(SITES[VALVE][1]), valve, self._standing(valve)))
         return rows
 
     def summary(self) -> str:
@@ -111,36 +125,59 @@ class CtPresenter:
             (self.scores.coronary, _("Artery calcium score %(score)s.")),
             (self.scores.valve, _("Valve calcium score %(score)s.")),
         )
-        return self.with_caveats(*(line % {"score": _whole(part.agatston)} for part, line in lines if part))
+        return self.with_caveats(
+            *(line % {"score": self._figure(part.agatston)} for part, line in lines if part)
+        )
 
     def evidence(self) -> dict[Condition, str]:
         found = {}
         if coronary := self.scores.coronary:
             found[Condition.CORONARY] = _(
                 "Agatston score %(score)s, CAC-DRS %(category)s. Non-calcified plaque and stenosis are not shown."
-            ) % {"score": _whole(coronary.agatston), "category": coronary.category}
+            ) % {"score": self._figure(coronary.agatston), "category": self._bounded(coronary.category)}
         if valve := self.scores.valve:
             found[Condition.VALVE] = _(
                 "Aortic valve Agatston score %(score)s, %(standing)s. Leaks and other valves are not shown."
-            ) % {"score": _whole(valve.agatston), "standing": _standing(valve)}
+            ) % {"score": self._figure(valve.agatston), "standing": self._standing(valve)}
         return {condition: self.with_caveats(words) for condition, words in found.items()}
 
     def with_caveats(self, *sentences: str) -> str:
         return " ".join([*sentences, *(str(CAVEATS[name]) for name in self.caveats)])
 
+    def _row(self, name: str, score: Score | CoronaryScore | ValveScore, meaning: str = "") -> ScoreRow:
+        return ScoreRow(name, self._figure(rounded(score.agatston)), self._figure(score.volume_mm3), meaning)
 
-def _artery_points(coronary: CoronaryScore | None) -> list[str]:
-    if coronary is None:
+    def _standing(self, valve: ValveScore) -> str:
+        limits = (THRESHOLDS[sex] % {"score": _whole(score)} for sex, score in valve.thresholds.items())
+        words = (
+            NOT_REACHED if self.scores.at_least and valve.standing != "above" else STANDINGS[valve.standing]
+        )
+        return words % {"thresholds": ", ".join(limits)}
+
+    def _figure(self, value: float) -> str:
+        return self._bounded(_whole(value))
+
+    def _bounded(self, amount: str) -> str:
+        return _("at least %(amount)s") % {"amount": amount} if self.scores.at_least else amount
+
+
+def _artery_points(scores: CalciumScores) -> list[str]:
+    if (coronary := scores.coronary) is None:
         return [_("The heart's arteries were not assessed.")]
     meaning = _(
         "It is a sign of deposits that have built up over years. Treatment can lower the risk that they bring."
     )
-    return [str(AMOUNTS[coronary.level]), *([meaning] if coronary.level else [])]
+    amounts = LEAST_AMOUNTS if scores.at_least else AMOUNTS
+    return [str(amounts[coronary.level]), *([meaning] if coronary.level else [])]
 
 
-def _valve_point(valve: ValveScore | None) -> str:
-    if valve is None:
+def _valve_point(scores: CalciumScores) -> str:
+    if (valve := scores.valve) is None:
         return _("The aortic valve, the heart's main outlet, was not assessed.")
+    if not valve.agatston and scores.at_least:
+        return _(
+            "No calcium was found in the aortic valve, the heart's main outlet, as far as it was scanned."
+        )
     if not valve.agatston:
         return _("No calcium was found in the aortic valve, the heart's main outlet.")
     if valve.standing == "below":
@@ -151,15 +188,6 @@ def _valve_point(valve: ValveScore | None) -> str:
         "There is a lot of calcium in the aortic valve, the heart's main outlet. It may be narrowed. "
         "A heart ultrasound can tell."
     )
-
-
-def _row(name: str, score: Score | CoronaryScore | ValveScore, meaning: str = "") -> ScoreRow:
-    return ScoreRow(name, _whole(rounded(score.agatston)), _whole(score.volume_mm3), meaning)
-
-
-def _standing(valve: ValveScore) -> str:
-    limits = (THRESHOLDS[sex] % {"score": _whole(score)} for sex, score in valve.thresholds.items())
-    return STANDINGS[valve.standing] % {"thresholds": ", ".join(limits)}
 
 
 def _whole(value: float) -> str:

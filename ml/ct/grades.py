@@ -1,8 +1,10 @@
 """What the scores mean: the CAC-DRS category (Hecht et al. 2018), and the valve against its thresholds."""
 
 from bisect import bisect_right
-from collections.abc import Mapping
-from typing import Literal
+from collections.abc import Collection, Mapping
+from typing import Literal, TypeVar
+
+from pydantic import Field
 
 from ml.band import Band
 from ml.ct.agatston import ARTERIES, VALVE, Artery, Score, Site
@@ -21,7 +23,7 @@ class CoronaryScore(Stored):
     volume_mm3: float
     category: str  # CAC-DRS, such as A2/N1
     level: int  # the number after its A
-    band: Band
+    band: Band | None
 
 
 class ValveScore(Stored):
@@ -29,7 +31,7 @@ class ValveScore(Stored):
     volume_mm3: float
     thresholds: dict[Sex, int]  # of severe stenosis; both, where the sex is unknown
     standing: Literal["below", "between", "above"]
-    band: Band
+    band: Band | None
 
 
 class CalciumScores(Stored):
@@ -37,14 +39,30 @@ class CalciumScores(Stored):
 
     coronary: CoronaryScore | None
     valve: ValveScore | None
-    band: Band
+    band: Band | None  # None, here and in a part, for a score of "at least 0"
+    at_least: bool = Field(default=False, exclude_if=lambda at_least: not at_least)
+
+
+Banded = TypeVar("Banded", CoronaryScore, ValveScore, CalciumScores)
 
 
 def graded(scores: Mapping[Site, Score], sex: Sex | None, *, arteries: bool, valve: bool) -> CalciumScores:
     of_arteries = _coronary({name: scores[name] for name in ARTERIES}) if arteries else None
     of_valve = _valve(scores[VALVE], sex) if valve else None
-    band = max(part.band for part in (of_arteries, of_valve) if part)
+    band = max(part.band for part in (of_arteries, of_valve) if part and part.band is not None)
     return CalciumScores(coronary=of_arteries, valve=of_valve, band=band)
+
+
+def allowing_for(scores: CalciumScores, caveats: Collection[Caveat]) -> CalciumScores:
+    """A scan that may miss part of the heart gives lower bounds, and finding nothing there is no low band."""
+    if "short" not in caveats:
+        return scores
+    coronary, valve = scores.coronary and _not_low(scores.coronary), scores.valve and _not_low(scores.valve)
+    return _not_low(scores).model_copy(update={"coronary": coronary, "valve": valve, "at_least": True})
+
+
+def _not_low(score: Banded) -> Banded:
+    return score.model_copy(update={"band": None}) if score.band == Band.LOW else score
 
 
 def rounded(score: float) -> int:

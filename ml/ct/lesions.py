@@ -18,7 +18,7 @@ METHOD = "agatston 1.0"
 MAX_PIXELS = 12_000_000
 MAX_SPOTS = 60_000  # in the heart
 SEARCHED_MM = 240  # twice the heart's height, in case its level was misjudged
-NEAR_MM = 30
+NEAR_MM = 30  # around the heart's box, which its arteries lie outside
 BONE_MM3 = 12_000  # above the most heavily calcified valve
 SHORT = gettext_noop("The scan may miss part of the heart, so each score is “at least” what it shows.")
 GRAINY = gettext_noop(
@@ -46,7 +46,7 @@ class Prepared:
     heart: Heart
     candidates: Candidates
     is_bone: np.ndarray  # for each of the candidates' places
-    peaks: np.ndarray  # the place of each lesion's densest pixel: nearest the heart first, and bone last
+    peaks: np.ndarray  # the place of each lesion's densest pixel: those near the heart first, and bone last
     caveats: list[Caveat]  # they go wherever a score does
     warnings: tuple[str, ...]
 
@@ -72,7 +72,7 @@ def prepare(ct: Ct) -> Prepared:
         heart,
         Candidates(np.array(ct.hounsfield.shape), np.array(ct.pixel_spacing_mm), steps, places, hounsfield),
         is_bone[lesion],
-        peaks[np.lexsort((peaks, _steps_from_heart(ct, heart, peaks), is_bone))],
+        peaks[np.lexsort((peaks, ~_is_near(heart, ct, peaks), is_bone))],
         doubts,
         (
             *ct.warnings,
@@ -82,15 +82,12 @@ def prepare(ct: Ct) -> Prepared:
     )
 
 
-def _steps_from_heart(ct: Ct, heart: Heart, places: np.ndarray) -> np.ndarray:
-    """How many times NEAR_MM each place lies outside the heart's box. Its arteries lie within one."""
-    spacing_mm = (np.median(np.diff(ct.slice_positions_mm)), *ct.pixel_spacing_mm)
-    box = (heart.slices, heart.rows, heart.columns)
-    gaps_mm = [
-        (at - at.clip(side.start, side.stop)) * mm
-        for at, side, mm in zip(np.unravel_index(places, ct.hounsfield.shape), box, spacing_mm, strict=True)
-    ]
-    return np.linalg.norm(gaps_mm, axis=0) // NEAR_MM
+def _is_near(heart: Heart, ct: Ct, places: np.ndarray) -> np.ndarray:
+    margins = (0, *(NEAR_MM / mm for mm in ct.pixel_spacing_mm))
+    axes = zip(np.unravel_index(places, ct.hounsfield.shape), heart.box, margins, strict=True)
+    return np.logical_and.reduce(
+        [(at >= side.start - more) & (at < side.stop + more) for at, side, more in axes]
+    )
 
 
 def _slices_around(ct: Ct, heart: Heart) -> np.ndarray:

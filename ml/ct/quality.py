@@ -37,7 +37,7 @@ def caveats(ct: Ct, heart: Heart) -> list[Caveat]:
 
 def noise_hu(ct: Ct, heart: Heart) -> float:
     """The standard deviation in soft tissue, from a median, which edges don't move."""
-    images = heart.within(ct)
+    images = ct.hounsfield[heart.box]
     down, across = (max(1, round(SAMPLE_MM / mm)) for mm in ct.pixel_spacing_mm)
     sample = images[:: max(1, len(images) // SAMPLED_SLICES), ::down, ::across].astype(float)
     smooth = ndimage.uniform_filter(sample, (1, 5, 5))

@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 import numpy as np
 
 from ml.band import Band
-from ml.ct.grades import CalciumScores, Caveat
+from ml.ct.grades import CalciumScores
 from ml.ecg.findings import Concern, Finding
 from ml.inputs.findings import AT_LEAST
 from ml.inputs.people import People
@@ -90,11 +90,11 @@ def of_mri(
     }
 
 
-def of_ct(scores: CalciumScores, caveats: Collection[Caveat]) -> dict[str, float | str]:
+def of_ct(scores: CalciumScores) -> dict[str, float | str]:
     """A scan that may miss part of the heart gives lower bounds."""
     values: dict[str, float | str] = {}
     if scores.coronary:
         values["calcium_score"] = scores.coronary.agatston
-    if scores.valve:
+    if scores.valve and scores.valve.band is not None:
         values["valve_calcium"] = scores.valve.band.slug
-    return {AT_LEAST[name]: value for name, value in values.items()} if "short" in caveats else values
+    return {AT_LEAST[name]: value for name, value in values.items()} if scores.at_least else values

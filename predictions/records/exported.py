@@ -31,6 +31,7 @@ class Concept:
 class Amount:
     value: float
     unit: str  # in UCUM
+    at_least: bool = False  # the true value may be higher
 
 
 @dataclass(frozen=True)

@@ -11,10 +11,11 @@ from imaging.models import Marking
 from ml.band import Band
 from predictions.desk import work_list
 from predictions.models import Record
+from predictions.plan.stored import plan_of
 from predictions.records.kinds import kind_of, prefetched
 from tests.files import stored
 from tests.imaging.scans import analysed, ct_zip, give_form, whole_study
-from tests.ml.readers.chest import chest, series
+from tests.ml.readers.chest import calcified, chest, series
 from tests.ml.readers.recordings import dicom
 from tests.ml.readers.synthetic import zipped
 from tests.plan.doors import evidence
@@ -135,6 +136,29 @@ def test_a_caveat_goes_wherever_the_score_does(client, client_of, patient, clini
     else:
         assert caveat in evidence(patient)["Coronary artery disease"]
     assert kind_of(record).band_label(record) == label
+
+
+@pytest.mark.parametrize(("marks", "score", "band"), [({}, 0, None), ({"lad": DENSE}, 96, Band.BORDERLINE)])
+def test_part_of_a_heart_gives_at_least_everywhere(client, client_of, patient, clinician, marks, score, band):
+    give_form(patient, calcium_score=450)
+    record = analysed(client, zipped(series(calcified(slices=24))))
+    marking = client_of(clinician).get(record.get_absolute_url()).context["marking"]
+    data = marking.initial | {"marks": json.dumps(marks), "arteries": "on", "valve": "on"}
+    client_of(clinician).post(f"{record.get_absolute_url()}calcium/", data)
+    record.refresh_from_db()
+
+    page = client.get(record.get_absolute_url()).text
+    assert f"<td>at least {score}</td>" in page and "below the threshold" not in page and "ECG-gated" in page
+    assert f"Artery calcium score at least {score}." in client.get("/history/").text
+    published = kind_of(record).published(record).model_dump(mode="json")["scores"]
+    assert (published["at_least"], published["band"], published["valve"]["band"]) == (True, band, None)
+    assert record.band != Band.LOW and plan_of(patient.pk).band == Band.HIGH
+    quantities = [
+        entry["resource"]["valueQuantity"]
+        for entry in json.loads(client.get("/history/fhir/").getvalue())["entry"]
+        if entry["resource"].get("code", {}).get("text", "").startswith("Agatston score:")
+    ]
+    assert quantities[0]["value"] == score and {each["comparator"] for each in quantities} == {">="}
 
 
 def test_before_marking_a_clinician_can_only_ask_for_more(client, client_of, clinician, record, mark):

@@ -198,7 +198,8 @@ def _effective(when: date | None) -> Resource:
 
 
 def _quantity(amount: Amount) -> Resource:
-    return {"value": round(amount.value, 3), "unit": amount.unit, "system": UCUM, "code": amount.unit}
+    quantity = {"value": round(amount.value, 3), "unit": amount.unit, "system": UCUM, "code": amount.unit}
+    return quantity | {"comparator": ">="} if amount.at_least else quantity
 
 
 def _reviews(record: Record) -> list[str]:

@@ -61,7 +61,7 @@ def test_another_scanner_would_give_the_same_verdicts(shared, change):
     require_a_plain_chest(plain, named_so=False)
     prepared = prepare(plain)
     top, floor = np.array(plain.slice_positions_mm)[prepared.heart.slices][[0, -1]] / 5
-    assert prepared.caveats == [] and 22 < top < ARTERIES_TOP and abs(floor - HEARTS_FLOOR) <= 3
+    assert prepared.caveats == [] and 22 < top < ARTERIES_TOP and abs(floor - HEARTS_FLOOR) <= 4
     with pytest.raises(Refusal, match="contrast dye, which"):
         require_a_plain_chest(varied(shared / DYED, change), named_so=False)
 

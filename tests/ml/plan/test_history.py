@@ -4,7 +4,7 @@ import pytest
 
 from ml.band import Band
 from ml.ct.agatston import ARTERIES, VALVE, Score
-from ml.ct.grades import graded
+from ml.ct.grades import allowing_for, graded
 from ml.mri.quantities import Measure
 from ml.mri.reference import grade
 from ml.plan import findings
@@ -131,7 +131,9 @@ def test_a_short_ct_can_find_calcium_but_not_rule_it_out():
         VALVE: Score(agatston=1300, volume_mm3=900)
     }
     scores = graded(marked, "female", arteries=True, valve=True)
-    whole, short = (plan(record("ct", findings.of_ct(scores, caveats))) for caveats in ([], ["short"]))
+    whole, short = (
+        plan(record("ct", findings.of_ct(allowing_for(scores, caveats)))) for caveats in ([], ["short"])
+    )
     assert (statuses(whole)["coronary"], statuses(short)["coronary"]) == (
         Status.NOT_SEEN,
         Status.NOT_ASSESSED,
@@ -143,7 +145,9 @@ def ct(score, days_ago, caveats=(), valve=0):
     found = dict.fromkeys(ARTERIES, 0) | {"lad": score, VALVE: valve}
     marked = {site: Score(agatston=each, volume_mm3=each) for site, each in found.items()}
     scores = graded(marked, "female", arteries=True, valve=True)
-    return record(f"ct {days_ago}", findings.of_ct(scores, caveats), days_ago, standing=Standing.CONFIRMED)
+    return record(
+        f"ct {days_ago}", findings.of_ct(allowing_for(scores, caveats)), days_ago, standing=Standing.CONFIRMED
+    )
 
 
 @pytest.mark.parametrize("earlier_caveats", [[], ["short"]])

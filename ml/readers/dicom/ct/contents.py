@@ -36,7 +36,7 @@ def require_a_plain_chest(ct: Ct, *, named_so: bool) -> None:
 
 def blood_hu(ct: Ct, heart: Heart) -> float:
     """The density of the heart's brightest pool, or 0 if too little of the heart shows to hold one."""
-    images = heart.within(ct)
+    images = ct.hounsfield[heart.box]
     if not images.size:
         return 0
     sampled = sampled_slices(np.array(ct.slice_positions_mm[heart.slices]))

@@ -16,7 +16,9 @@ MIN_LUNG_MM2 = 1500
 BROAD_LUNG = 2 / 3  # of its cross-section nearby: less is left at its apex, and around the diaphragm's dome
 DOME_MM = 30  # the dome narrows a lung within this height
 LUNG_ENDS = 0.15  # of its largest cross-section; gas further down is in the bowel
-NARROW_FIELD_MM = 230  # the heart fills such a field as a dome does, and the little lung in it ends with the heart
+NARROW_FIELD_MM = (
+    230  # the heart fills such a field as a dome does, and the little lung in it ends with the heart
+)
 HEART_HEIGHT_MM = 120
 CHEST_WALL_MM = 25  # the breastbone can lie this far behind the lungs' front
 ALIKE = 0.05  # a calibration phantom has no diaphragm, and its lungs differ by less than this between slices
@@ -33,8 +35,9 @@ class Heart:
     is_cut_below: bool
     has_lungs: bool
 
-    def within(self, ct: Ct) -> np.ndarray:
-        return ct.hounsfield[self.slices, self.rows, self.columns]
+    @property
+    def box(self) -> tuple[slice, slice, slice]:
+        return self.slices, self.rows, self.columns
 
 
 def find_heart(ct: Ct) -> Heart:
