@@ -56,7 +56,7 @@ def write_ct_copies(folder: Path, ct: Ct) -> None:
         PixelSpacing=[_decimal(value) for value in ct.pixel_spacing_mm],
         SliceThickness=_decimal(ct.thickness_mm),
         KVP=_decimal(ct.kilovolts),
-        CardiacSynchronizationTechnique=None if ct.is_gated else "NONE",  # or its name would say otherwise
+        ScanOptions="GATED" if ct.is_gated else None,
     )
     for number, (values, position) in enumerate(zip(ct.hounsfield, ct.slice_positions_mm, strict=True), 1):
         update(image, ImagePositionPatient=[0, 0, _decimal(-position)])

@@ -89,7 +89,7 @@ def cores(coarse: np.ndarray, width_mm: float) -> np.ndarray:
 def _lungs(coarse: np.ndarray, body: np.ndarray) -> np.ndarray:
     """Air within the body. Where a narrow field cuts the ribs off, it is told by being a little denser."""
     enclosed = _between(body, axis=1) & _between(body, axis=2)
-    beside_body = _between(body.any(axis=2, keepdims=True), axis=1)  # not the mattress, which is as dense
+    beside_body = _between(body.max(axis=2, keepdims=True), axis=1)  # not the mattress, which is as dense
     is_denser = ndimage.uniform_filter(coarse, (1, 3, 3)) > LUNG_ABOVE
     return cores((coarse < AIR_BELOW) & (enclosed | (beside_body & is_denser)), THINNEST_MM)
 
