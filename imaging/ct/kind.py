@@ -10,7 +10,7 @@ from pydantic import BaseModel
 from accounts.export import HeldFile, json_file
 from imaging.ct import markings
 from imaging.ct.forms import MarkingForm
-from imaging.ct.presenter import NOT_MARKED, SITES, CtPresenter
+from imaging.ct.presenter import CAVEATS, NOT_MARKED, SITES, CtPresenter
 from imaging.ct.result import CtResult, PublishedCt
 from imaging.reading.advice import Advice
 from imaging.reading.kind import Analysis, ExamKind, Progress
@@ -73,6 +73,9 @@ class CalciumCt(ExamKind[CtResult]):
         for latest in markings.newest_first(record)[:1]:
             found = findings.of_ct(markings.scores_to_show(record, latest))
             yield from statements(found, Standing.CONFIRMED, entered_at=latest.created_at)
+
+    def caveats(self, record: Record) -> list[str]:
+        return [str(CAVEATS[name]) for name in self.result_of(record).caveats]
 
     def advice(self, record: Record) -> Advice | None:
         presenter = self._presenter(record)

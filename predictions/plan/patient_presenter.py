@@ -16,7 +16,7 @@ from ml.wording import Message
 from predictions.models import ClosedStep
 from predictions.plan import scores
 from predictions.plan.presenter import Cited, PlanPresenter, StepRow, say
-from predictions.records.kinds import BAND_NAMES
+from predictions.records.kinds import BAND_NAMES, kind_of
 
 CLOSED_STEPS_SHOWN_FOR = timedelta(days=90)
 TEST_RESULTS = ("lvef", "calcium_score")
@@ -64,6 +64,11 @@ class PatientPlan(PlanPresenter):
 
     def condition_name(self, condition: ConditionSummary) -> Message:
         return condition.name
+
+    def figures_on(self, condition: ConditionSummary) -> list[str]:
+        """Only each test's caveats: its numbers are on its own page."""
+        records = (self.records[each] for each in condition.record_ids if each in self.records)
+        return [caveat for record in records for caveat in kind_of(record).caveats(record)]
 
     @property
     def next_step(self) -> StepRow | None:

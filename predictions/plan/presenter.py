@@ -99,8 +99,8 @@ class PlanPresenter(ABC):
     @abstractmethod
     def condition_name(self, condition: ConditionSummary) -> wording.Message: ...
 
-    def figures_on(self, condition: ConditionSummary) -> list[str]:
-        return []
+    @abstractmethod
+    def figures_on(self, condition: ConditionSummary) -> list[str]: ...
 
     @property
     def band_label(self) -> str:

@@ -119,6 +119,10 @@ class Kind(ABC, Generic[Inputs]):
         """For a kind whose `band_label` tells the patient what to do."""
         return self.band_label(record)
 
+    def caveats(self, record: Record) -> list[str]:
+        """Why what it states may be wrong, in a patient's words."""
+        return []
+
     def is_dated(self, record: Record) -> bool:
         """False if it stands under the day on which it was entered, for want of a date of its own."""
         return True

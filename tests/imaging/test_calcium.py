@@ -11,6 +11,7 @@ from imaging.models import Marking
 from ml.band import Band
 from predictions.desk import work_list
 from predictions.models import Record
+from predictions.plan.patient_presenter import PatientPlan
 from predictions.plan.stored import plan_of
 from predictions.records.kinds import kind_of, prefetched
 from tests.files import stored
@@ -136,6 +137,8 @@ def test_a_caveat_goes_wherever_the_score_does(client, client_of, patient, clini
     else:
         assert caveat in evidence(patient)["Coronary artery disease"]
     assert kind_of(record).band_label(record) == label
+    beside_plan = [row.figures for row in PatientPlan(patient.pk, plan_of(patient.pk)).conditions]
+    assert (caveat in str(beside_plan)) == (record.band is not None)  # "at least 0" tells the plan nothing
 
 
 @pytest.mark.parametrize(("marks", "score", "band"), [({}, 0, None), ({"lad": DENSE}, 96, Band.BORDERLINE)])
