@@ -15,6 +15,7 @@ from imaging.ct.result import CtResult, PublishedCt
 from imaging.reading.advice import Advice
 from imaging.reading.kind import Analysis, ExamKind, Progress
 from ml.ct.grades import CalciumScores, rounded
+from ml.inputs.findings import AT_LEAST
 from ml.plan import findings
 from ml.plan.facts import Standing
 from ml.readers.exams import Ct
@@ -31,7 +32,7 @@ class CalciumCt(ExamKind[CtResult]):
     result_template = "imaging/ct.html"
     stylesheets = ("imaging/result.css", "imaging/ct.css")
     scripts = ("imaging/ct-marks.js", "imaging/ct-screen.js", "imaging/ct.js")
-    correctable = {"calcium_score": (), "valve_calcium": ()}
+    correctable = {name: (bound,) for name, bound in AT_LEAST.items()}
 
     def warm_up(self) -> None:
         import_module("imaging.ct.job")

@@ -64,7 +64,7 @@ STANDINGS = {
 }
 NOT_REACHED = gettext_lazy("not known to reach the threshold for severe stenosis (%(thresholds)s)")
 CAVEATS = {
-    "short": gettext_lazy("The scan may miss part of the heart, so the true score may be higher."),
+    "short": gettext_lazy("The scan may not cover the whole heart, so it may miss calcium."),
     "grainy": gettext_lazy("The scan is grainy, so the score may be wrong."),
     "dye": gettext_lazy("There may be contrast dye, so the score may be too high."),
 }
@@ -100,6 +100,7 @@ class CtPresenter:
         return advice._replace(
             headline=_("This scan shows calcium, and there may be more in the part that it missed"),
             next_step=" ".join([str(advice.next_step), _("Ask if you need a scan of the whole heart.")]),
+            clinical_tag=_("%(amount)s at least; incomplete coverage") % {"amount": advice.clinical_tag},
         )
 
     def points(self) -> list[str]:
