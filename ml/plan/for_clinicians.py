@@ -20,6 +20,7 @@ ENHANCING_HISTORY = (
 )
 # ACC/AHA 2026's limits, in standard units. That of triglycerides is for a sample that may not be fasting.
 ENHANCING_FROM = {"lpa": 125, "hs_crp": 2, "apob": 120, "triglycerides": 175}
+ESC_ENHANCING_FROM = {"lpa": 105}
 NOTES: tuple[tuple[Test, str], ...] = (
     (
         lambda p: p.risk.has_score & p.risk.is_beyond_range,
@@ -50,7 +51,8 @@ def risk_enhancers(case: Case) -> list[Reason]:
         return sources.reason(worded, worded, case.history.behind([name]))
 
     history = [reason(name, "%(label)s.") for name in ENHANCING_HISTORY if case.value(name)]
-    raised = [name for name, limit in ENHANCING_FROM.items() if (case.value(name) or 0) >= limit]
+    limits = ENHANCING_FROM | (ESC_ENHANCING_FROM if case.now(lambda p: p.follows_esc) else {})
+    raised = [name for name, limit in limits.items() if (case.value(name) or 0) >= limit]
     return history + [reason(name, _("%(label)s: raised.")) for name in raised]
 
 

@@ -31,6 +31,7 @@ class Check(ComputedKind[CheckInputs, CheckResult]):
     result_type = CheckResult
     queue = Queue.FORMS
     template = "predictions/check/result.html"
+    alert_template = "predictions/check/alert.html"
     stylesheets = ("css/result.css",)
     scripts = ("js/what-if.js",)
     correctable = dict.fromkeys(("atrial_fibrillation", "prior_heart_attack"), ())

@@ -17,8 +17,9 @@ def plan_of_record(record: Record) -> Plan:
 
 def is_outdone(record: Record, plan: Plan) -> bool:
     """Whether the plan has a sooner step or a higher band than this record alone would give."""
-    others = {fact.record_id for fact in plan.facts.values()} - {str(record.pk)}
-    if record.corrected_by_id or not others or not (plan.called_for or plan.band):
+    deciding = [part for part in (plan.called_for, *plan.reasons[:1]) if part]
+    others = {record_id for part in deciding for record_id in part.record_ids} - {str(record.pk)}
+    if record.corrected_by_id or not others:
         return False
     own = plan_of_record(record)
     return plan.urgency > own.urgency or (plan.band or Band.LOW) > (own.band or Band.LOW)

@@ -135,7 +135,7 @@ def test_only_a_workup_with_a_result_gives_one_to_other_systems(add_workup, refu
         name: done.result[name] for name in ("probability", "likely_grade", "grade_shares")
     }
     assert WORKUP.published(refused) is None
-    _patient, report = (
+    _patient, report, _plan = (
         entry["resource"] for entry in client_of(patient).get("/history/fhir/").json()["entry"]
     )
     assert report["conclusion"].endswith("if referred with suspected disease: over 95%.")

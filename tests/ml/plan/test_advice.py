@@ -221,6 +221,11 @@ def test_a_clinician_sees_the_stroke_risk_and_the_enhancers():
     assert plan_of(age=76).stroke_risk is None
 
 
+@pytest.mark.parametrize(("country", "enhancers"), [("DE", [["lpa"]]), ("US", [])])
+def test_lipoprotein_a_counts_from_the_limit_of_the_persons_guideline(country, enhancers):
+    assert [each.fact_names for each in plan_of(country=country, lpa=110).risk_enhancers] == enhancers
+
+
 def test_a_calcium_score_gives_its_percentile_and_mesa_risk():
     made = plan_of(age=61, calcium_score=896, race_ethnicity="white", family_history="no")
     assert "90–100" in said(made.calcium_percentile)
