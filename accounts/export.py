@@ -22,6 +22,7 @@ ACCOUNT_FIELDS = (
     "name",
     "is_clinician",
     "workplace",
+    "time_zone",
     "is_staff",
     "date_joined",
     "last_login",

@@ -9,6 +9,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
+from accounts.time_zones import zone_names
 
 
 class SignupForm(allauth_forms.SignupForm):
@@ -23,6 +24,7 @@ class SignupForm(allauth_forms.SignupForm):
         label=_("I agree that this site may store and use my health data, as the privacy page describes"),
         error_messages={"required": _("Tick the box to agree. We cannot keep your results without it.")},
     )
+    time_zone = forms.CharField(required=False, widget=forms.HiddenInput({"data-browser-zone": True}))
     field_order = ["email", "name", "password1", "password2", "consent"]
 
     def clean_email(self) -> str:
@@ -34,6 +36,8 @@ class SignupForm(allauth_forms.SignupForm):
 
     def signup(self, request: HttpRequest, user: User) -> None:
         user.name = self.cleaned_data["name"]
+        if self.cleaned_data["time_zone"] in zone_names():
+            user.time_zone = self.cleaned_data["time_zone"]
         user.consented_at = timezone.now()
         user.save()
 

@@ -2,11 +2,12 @@ from django.urls import path
 
 from accounts.invitations import views as invitations
 from accounts.submissions.views import unsent_form
-from accounts.views import account, sharing, tokens
+from accounts.views import account, sharing, time_zone, tokens
 
 urlpatterns = [
     path("privacy/", account.privacy, name="privacy"),
     path("account/", account.overview, name="account"),
+    path("account/time-zone/", time_zone.choose, name="time_zone"),
     path("account/access-log/", account.access_log, name="access_log"),
     path("account/download/", account.download, name="download_data"),
     path("account/delete/", account.delete, name="delete_account"),

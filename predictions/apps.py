@@ -9,23 +9,29 @@ class PredictionsConfig(AppConfig):
     def ready(self) -> None:
         from accounts import export
         from predictions.check import carried_readings
+        from predictions.diary.export import guided_week_files
+        from predictions.diary.kind import DIARY
         from predictions.exchange.fhir.job import FhirImportJob
         from predictions.jobs import erasure, registry, upkeep
+        from predictions.medicines.kind import MEDICINE
         from predictions.opinions.job import SecondOpinionsJob
         from predictions.opinions.kind import CheckWithOpinions
         from predictions.plan import closing, published, stored
         from predictions.records import amending, kinds, views
         from predictions.records.download import history_files
         from predictions.records.job import RecordJob
+        from predictions.reminders.download import reminder_files
+        from predictions.reminders.sending import send_due
         from predictions.spreadsheets.job import SpreadsheetJob, spreadsheet_files
         from predictions.workup.kind import WORKUP
 
-        kinds.register(CheckWithOpinions(), WORKUP)
+        kinds.register(CheckWithOpinions(), WORKUP, DIARY, MEDICINE)
         registry.register(RecordJob(), SecondOpinionsJob(), SpreadsheetJob(), FhirImportJob())
         export.sources.extend([history_files, spreadsheet_files, closing.closed_step_files])
         export.sources.extend([amending.amendment_files, published.plan_files])
         amending.revisers.append(carried_readings.revise_later_checks)
         views.stand_ins.append(amending.page_in_place_of_record)
-        upkeep.chores.append(stored.renew_outdated)
+        export.sources.extend([guided_week_files, reminder_files])
+        upkeep.chores.extend([stored.renew_outdated, send_due])
         post_migrate.connect(stored.derive_after_migrating, sender=self)
         erasure.watch_deletions()

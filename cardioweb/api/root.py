@@ -9,6 +9,7 @@ from django.core.exceptions import SuspiciousOperation, TooManyFilesSent
 from django.http import HttpRequest, HttpResponse
 from django.http.multipartparser import MultiPartParserError
 from django.urls import URLPattern, path
+from django.utils import timezone
 from django.views.decorators.csrf import csrf_exempt
 from ninja import NinjaAPI
 from ninja.errors import AuthenticationError, ValidationError
@@ -17,18 +18,21 @@ from ninja.security import HttpBearer
 
 from accounts import tokens
 from accounts.models import User
-from cardioweb.api import plan
+from accounts.time_zones import zone_named
+from cardioweb.api import diary, plan
 from cardioweb.api.endpoints import Rejected, router
 from ml.inputs.people import People
 from ml.plan.file_task import DANGEROUS_PRESSURE
 from ml.plan.rules.vital_signs import has_severe_blood_pressure
 from predictions.check.codes import PRESSURES
+from predictions.records.adding import TooManyEntries
 
 
 class PersonalToken(HttpBearer):
     def authenticate(self, request: HttpRequest, token: str) -> User | None:
         if user := tokens.user_with(token):
             request.user = user  # so that the pages' own access rules and log apply
+            timezone.activate(zone_named(user.time_zone))  # until `use_own_time_zone` puts it back
             # A misspelt `patient` would otherwise put a patient's data into the clinician's own history.
             if unknown := set(request.GET) - {"patient", "page", "page_size"}:
                 raise Rejected.because_of(dict.fromkeys(unknown, "There is no such parameter."))
@@ -54,6 +58,7 @@ api = Api(
 )
 api.add_router("", router)
 api.add_router("", plan.router)
+api.add_router("", diary.router)
 
 
 @api.exception_handler(Rejected)
@@ -61,6 +66,11 @@ def rejected(request: HttpRequest, error: Any) -> HttpResponse:
     return api.create_response(
         request, {"detail": f"{_urgent(request)}{error}", "fields": error.fields}, status=error.status
     )
+
+
+@api.exception_handler(TooManyEntries)
+def full(request: HttpRequest, error: Any) -> HttpResponse:
+    return rejected(request, Rejected(str(error), HTTPStatus.TOO_MANY_REQUESTS))
 
 
 @api.exception_handler(ValidationError)

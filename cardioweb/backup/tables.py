@@ -3,7 +3,7 @@
 import io
 import json
 from collections.abc import Callable, Iterator
-from datetime import date
+from datetime import date, time
 from typing import IO, Any
 from uuid import UUID
 
@@ -103,7 +103,7 @@ def _batches(table: Table) -> Iterator[IO[bytes]]:
 
 
 def _as_text(value: object) -> str:
-    if not isinstance(value, UUID | date):
+    if not isinstance(value, UUID | date | time):
         raise TypeError(f"A backup has no form for {type(value).__name__}.")
     return str(value)
 

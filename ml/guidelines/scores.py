@@ -7,6 +7,7 @@ import numpy as np
 from ml.estimate import Estimate, Limits, describe_range
 from ml.guidelines import mesa, prevent, score2, smart2, us_cohorts
 from ml.inputs.catalogue import CHOICES, INPUTS
+from ml.inputs.home import HOME_AVERAGE, USES_HOME_AVERAGE
 from ml.inputs.people import CORONARY_DISEASES, OTHER_ARTERY_DISEASES, People
 from ml.inputs.units import CHOLESTEROL_MMOL
 from ml.wording import gettext_noop as _
@@ -44,9 +45,11 @@ def meant_for(people: People) -> dict[str, np.ndarray]:
 
 
 def _any_score(limits: Limits) -> Limits:
-    return limits.unless(
-        limits.people["pregnant"] == 1, _("This score does not apply in pregnancy.")
-    ).needing("age", "sex", "smoking", "diabetes", "systolic_bp")
+    return (
+        limits.unless(limits.people["pregnant"] == 1, _("This score does not apply in pregnancy."))
+        .needing("age", "sex", "smoking", "diabetes", "systolic_bp")
+        .noting(limits.people.has_any(HOME_AVERAGE), USES_HOME_AVERAGE)
+    )
 
 
 def _first_event(people: People) -> Limits:

@@ -9,6 +9,9 @@ from ml.plan import columns, for_clinicians, treatment
 from ml.plan.case import Case
 from ml.plan.conditions import conditions
 from ml.plan.facts import Fact, fact_values
+from ml.plan.home_average import with_home_averages
+from ml.plan.listed_medicines import with_medicine_answers
+from ml.plan.rules import home
 from ml.plan.rules.risk import NOTES
 from ml.plan.score_band import NO_BAND
 from ml.plan.standing_scores import calcium_percentile, standing_scores
@@ -22,7 +25,8 @@ def plan(
     facts: Iterable[Fact], today: date, *, offered: Collection[str], closed: Closed | None = None
 ) -> Plan:
     """`offered` names the families of scores that the site uses. A moment's day is that of its own time zone."""
-    case = Case(facts, today, offered)
+    closed = closed or {}
+    case = Case(with_home_averages(with_medicine_answers(list(facts)), closed.values()), today, offered)
     band = int(columns.bands(case.holds)[-1])
     return Plan(
         made_on=today,
@@ -30,8 +34,8 @@ def plan(
         band_is_at_least=NO_BAND < band < Band.HIGH and case.now(lambda p: p.score_band == NO_BAND),
         # A low score must not reassure beside anything that outweighs it.
         reasons=case.reasons(rule for rule in case.fired if rule.band != Band.LOW or band == Band.LOW),
-        steps=steps(case, closed or {}),
-        notes=case.reasons(case.true_of(NOTES)),
+        steps=steps(case, closed),
+        notes=case.reasons(case.true_of((*NOTES, *home.NOTES))),
         targets=targets(case),
         questions=suggestions(case, QUESTIONS),
         habits=suggestions(case, HABITS),

@@ -6,7 +6,11 @@ from datetime import datetime
 from enum import StrEnum
 from typing import NamedTuple
 
-BLOOD_PRESSURE = "blood_pressure"  # the one fact that is not in the catalogue: it holds two of its entries
+from ml.inputs.home import HOME_AVERAGE, HOME_PRESSURE
+
+# These are not in the catalogue: each holds two of its entries.
+BLOOD_PRESSURE = "blood_pressure"
+HOME_READING = "home_reading"
 
 
 class Standing(StrEnum):
@@ -38,12 +42,14 @@ class Fact:
     @property
     def entries(self) -> list[tuple[str, float | str | None]]:
         """What it says of each entry of the catalogue."""
+        if self.name == HOME_READING and isinstance(self.value, BloodPressure):
+            return list(zip(HOME_PRESSURE, self.value, strict=True))
+        # A pressure is from a clinic, unless a fact of the same moment goes on to say that it is a home average.
         if isinstance(self.value, BloodPressure):
-            return [
-                pair for pair in zip(BloodPressure._fields, self.value, strict=True) if pair[1] is not None
-            ]
+            numbers = zip(BloodPressure._fields, self.value, strict=True)
+            return [*(pair for pair in numbers if pair[1] is not None), (HOME_AVERAGE, None)]
         if self.name == BLOOD_PRESSURE:
-            return [(name, None) for name in BloodPressure._fields]
+            return [(name, None) for name in (*BloodPressure._fields, HOME_AVERAGE)]
         return [(self.name, self.value)]
 
 

@@ -29,6 +29,10 @@ NOTES: tuple[tuple[Test, str], ...] = (
         ),
     ),
     (lambda p: ~p.knows("country"), _("The country is unknown, so the US guideline is used.")),
+    (
+        lambda p: p.has_home_average,
+        _("BP is a home average, for which 135/85 stands for a clinic's 140/90, and 150/95 for 160/100."),
+    ),
 )
 
 

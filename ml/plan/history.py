@@ -7,6 +7,7 @@ from operator import attrgetter
 import numpy as np
 
 from ml.inputs.catalogue import CHOICES, QUANTITIES
+from ml.inputs.home import HOME_PRESSURE, HOME_PULSE
 from ml.inputs.people import COLUMNS, DERIVED_FROM, People, encode
 from ml.plan.facts import Fact, Standing
 from ml.plan.lower_bounds import with_lower_bounds
@@ -19,6 +20,8 @@ NO_FACT = -1
 LASTING = ("ecg_atrial_fibrillation", "ecg_infarction", "ecg_st_elevation", "ecg_dangerous_rhythm")
 # A given value gives way to one that can be worked out from newer measurements.
 OUTDATED_BY = {"bmi": ("weight_kg",), "egfr": ("creatinine",), "ldl": ("total_cholesterol", "triglycerides")}
+# So does a single reading at home, to a later one in a clinic.
+OUTDATED_BY |= dict.fromkeys(HOME_PRESSURE, ("systolic_bp",)) | {HOME_PULSE: ("pulse",)}
 REPEATED = {*CHOICES, "height_cm"}  # every check states them again
 GROWING_YEARLY = ("age", "years_since_first_event")
 PREGNANCY_DAYS = 365  # nine months, and the three after the birth

@@ -9,6 +9,7 @@ import numpy as np
 from ml.band import Band
 from ml.guidelines import cha2ds2_va, score2
 from ml.inputs.ckd_epi import ADULT
+from ml.inputs.home import HOME_AVERAGE
 from ml.inputs.people import People, encode
 from ml.inputs.units import CHOLESTEROL_MMOL
 from ml.plan.score_band import NO_BAND, SCORE2_CUTS, SCORE2_VERY_HIGH_CUT, GuidelineRisk
@@ -27,6 +28,11 @@ class EscCategory(IntEnum):
     MODERATE = 1
     HIGH = 2
     VERY_HIGH = 3
+
+
+def home_limit(systolic: int, diastolic: int) -> tuple[int, int]:
+    """Pressures run lower at home (NICE NG136, ESC 2024). The guidelines keep their other limits as they are."""
+    return {(140, 90): (135, 85), (160, 100): (150, 95)}.get((systolic, diastolic), (systolic, diastolic))
 
 
 def reaches(cholesterol: np.ndarray, limit: int) -> np.ndarray:
@@ -59,12 +65,21 @@ class Profile(People):
         return (self["age"] >= low) & (self["age"] < high + 1)
 
     def pressure_from(self, systolic: int, diastolic: int) -> np.ndarray:
-        return (self["systolic_bp"] >= systolic) | (self["diastolic_bp"] >= diastolic)
+        """Give a clinic's limit. A home average is judged by the one that matches it."""
+        limits = np.where(
+            self.has_home_average[:, None], home_limit(systolic, diastolic), (systolic, diastolic)
+        )
+        return (self["systolic_bp"] >= limits[:, 0]) | (self["diastolic_bp"] >= limits[:, 1])
 
     def ldl_from(self, limit: int) -> np.ndarray:
         """Where LDL is unknown, non-HDL cholesterol stands in at its own limit."""
         by_non_hdl = reaches(self.non_hdl, limit + NON_HDL_OVER_LDL)
         return np.where(self.knows("ldl"), reaches(self["ldl"], limit), by_non_hdl)
+
+    @cached_property
+    def has_home_average(self) -> np.ndarray:
+        """It stands in for a clinic reading."""
+        return self.has_any(HOME_AVERAGE)
 
     @cached_property
     def adult(self) -> np.ndarray:

@@ -7,7 +7,7 @@ import numpy as np
 from ml.plan import treatment
 from ml.plan.case import Case
 from ml.plan.facts import BLOOD_PRESSURE, BloodPressure
-from ml.plan.profile import LOOSER_PRESSURE_GOAL, PRESSURE, PRESSURE_GOAL, reaches
+from ml.plan.profile import LOOSER_PRESSURE_GOAL, PRESSURE, PRESSURE_GOAL, home_limit, reaches
 from ml.plan.types import Target
 from ml.wording import gettext_noop as _
 from ml.wording import message
@@ -27,7 +27,9 @@ def targets(case: Case) -> list[Target]:
 
 
 def _blood_pressure(case: Case) -> Target:
-    goal = LOOSER_PRESSURE_GOAL if case.now(lambda p: p.has_looser_pressure_goal) else PRESSURE_GOAL
+    in_clinic = LOOSER_PRESSURE_GOAL if case.now(lambda p: p.has_looser_pressure_goal) else PRESSURE_GOAL
+    is_at_home = case.now(lambda p: p.has_home_average)
+    goal = home_limit(*in_clinic) if is_at_home else in_clinic
     numbers = [case.value(name) for name in PRESSURE]
     over = [None if now is None else max(now - limit, 0) for now, limit in zip(numbers, goal, strict=True)]
     is_above = case.now(lambda p: p.above_pressure_goal)
@@ -35,7 +37,7 @@ def _blood_pressure(case: Case) -> Target:
     is_met = False if is_above or is_low else None if numbers[0] is None else True
     return Target(
         key=BLOOD_PRESSURE,
-        label=message(_("Blood pressure")),
+        label=message(_("Blood pressure (home average)") if is_at_home else _("Blood pressure")),
         current=BloodPressure(*numbers) if any(numbers) else None,
         goal=BloodPressure(*goal),
         distance=BloodPressure(*over) if any(numbers) else None,

@@ -5,7 +5,8 @@ from enum import StrEnum
 
 from ml.band import Band
 from ml.estimate import PersonEstimate
-from ml.plan.facts import BloodPressure, Fact, Value
+from ml.inputs.home import HOME_AVERAGE
+from ml.plan.facts import BLOOD_PRESSURE, BloodPressure, Fact, Value
 from ml.stored import Stored
 from ml.wording import Message
 
@@ -168,6 +169,11 @@ class Plan(Stored):
         step = self.called_for
         days = step.allowed_days if step else LONGEST_WAIT_DAYS
         return bool(step and step.is_emergency), -days, self.band or Band.LOW
+
+    @property
+    def home_average(self) -> Fact | None:
+        """The blood pressure that stands, if it is an average of home readings."""
+        return self.facts.get(BLOOD_PRESSURE) if HOME_AVERAGE in self.facts else None
 
     @property
     def may_reassure(self) -> bool:

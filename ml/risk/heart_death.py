@@ -3,6 +3,7 @@
 import numpy as np
 
 from ml.estimate import Estimate, Limits
+from ml.inputs.home import HOME_AVERAGE, USES_HOME_AVERAGE
 from ml.inputs.people import People
 from ml.tabular.risk_model import YOUNGEST, RiskModel, probability
 from ml.wording import gettext_noop as _
@@ -27,6 +28,7 @@ def estimate(model: RiskModel, people: People) -> Estimate:
         people["age"] >= ROUGH_FROM_AGE,
         _("From age 80 this estimate is rough, as the survey did not record exact ages past that."),
     )
+    limits = limits.noting(people.has_any(HOME_AVERAGE), USES_HOME_AVERAGE)
     for name, (low, high) in model.seen_ranges.items():
         limits = limits.within(name, low, high)
     return limits.on(model.predict(people))

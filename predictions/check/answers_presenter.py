@@ -1,6 +1,6 @@
 """A form's answers in words."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 
 from django.utils.translation import gettext as _
@@ -10,6 +10,7 @@ from ml.inputs.fields import Choice
 from ml.risk.assessment import Derived
 from predictions.check import layout, numbers
 from predictions.check.answers import FormAnswers, as_typed_in
+from predictions.check.codes import PRESSURES
 from predictions.check.questions_presenter import country_name
 from predictions.check.result import CheckInputs
 
@@ -38,13 +39,20 @@ def row(name: str, inputs: FormAnswers, since: date | None = None) -> AnswerRow:
     return AnswerRow(_(inputs.catalogue[name].label), answer_in_words(name, inputs), since)
 
 
+def _labelled(name: str, inputs: CheckInputs, since: date | None) -> AnswerRow:
+    shown = row(name, inputs, since)
+    if inputs.has_home_average and name in PRESSURES:
+        return replace(shown, label=_("%(label)s, home average") % {"label": shown.label})
+    return shown
+
+
 def old_readings(inputs: CheckInputs, day: date) -> list[AnswerRow]:
-    return [row(name, inputs, since) for name, since in inputs.dated_before(day).items()]
+    return [_labelled(name, inputs, since) for name, since in inputs.dated_before(day).items()]
 
 
 def rows(inputs: CheckInputs, derived: Derived, day: date) -> list[AnswerRow]:
     since = inputs.dated_before(day)
-    shown = [row(name, inputs, since.get(name)) for name in layout.ASKED if name in inputs.answers]
+    shown = [_labelled(name, inputs, since.get(name)) for name in layout.ASKED if name in inputs.answers]
     shown.append(AnswerRow(_("Body mass index (calculated)"), f"{derived.bmi:.1f} kg/m²"))
     if derived.egfr and "egfr" not in inputs.answers:
         egfr = f"{numbers.whole_egfr(derived.egfr)} mL/min/1.73 m²"

@@ -1,7 +1,7 @@
 """What a check tells other health systems. A number that its page withholds is not in it."""
 
-from collections.abc import Iterator
-from datetime import date
+from collections.abc import Iterable, Iterator
+from datetime import UTC, date, datetime
 from typing import TYPE_CHECKING, NamedTuple
 
 from ml.inputs import reports, units
@@ -45,6 +45,7 @@ CATEGORIES = (
     | {each.name: Category.IMAGING for each in reports.HEART_TESTS}
     | dict.fromkeys(HISTORY, Category.SURVEY)
 )
+MEAN_PRESSURES = (Concept("Mean systolic pressure", "96608-5"), Concept("Mean diastolic pressure", "96609-3"))
 LPA_BY_MASS = Concept(INPUTS["lpa"].label, "10835-7")
 
 
@@ -60,7 +61,11 @@ def risk_assessment(check: CheckPresenter) -> RiskAssessment:
 
 def _observations(inputs: CheckInputs, checked_on: date) -> Iterator[Observation]:
     dated = {name: checked_on for name in ("height_cm", *HISTORY) if name in inputs.answers} | inputs.dated
-    for day in sorted({dated[name] for name in PRESSURES if name in dated}):
+    days = {dated[name] for name in PRESSURES if name in dated}
+    if inputs.has_home_average:
+        yield home_average(inputs.carried["systolic_bp"].at, map(inputs.quantity, PRESSURES))
+        days = set()
+    for day in sorted(days):
         components = tuple(
             Component(_concept(name), _amount(name, inputs) if dated.get(name) == day else None)
             for name in PRESSURES
@@ -75,6 +80,21 @@ def _observations(inputs: CheckInputs, checked_on: date) -> Iterator[Observation
         checked_on,
         Concept("Smoking status", CHOICES["smoking"].loinc[0]),
         Concept(inputs.smoking, SMOKING[inputs.smoking][0], SNOMED),
+    )
+
+
+def home_average(until: datetime, numbers: Iterable[float | None]) -> Observation:
+    """In UTC, so that the diary and a check that quotes it give one Observation."""
+    parts = (
+        Component(what, Amount(number, units.MMHG.code) if number else None)
+        for what, number in zip(MEAN_PRESSURES, numbers, strict=True)
+    )
+    return Observation(
+        Category.VITAL_SIGNS,
+        until.astimezone(UTC),
+        Concept("Blood pressure, home average", "96607-7"),
+        components=tuple(parts),
+        method="Average of readings self-measured at home, up to this time",
     )
 
 

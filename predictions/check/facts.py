@@ -15,7 +15,7 @@ from predictions.records.kinds import Statement
 
 
 def of_answers(record: Record, inputs: CheckInputs) -> Iterator[Statement]:
-    for name, value in fact_values(inputs.answers).items():
+    for name, value in fact_values(inputs.stated).items():
         yield _statement(name, value, record, inputs)
     for name, (asked_first, answer) in ONLY_AFTER.items():
         if inputs.answers.get(asked_first) != answer:
@@ -33,8 +33,8 @@ def _statement(name: str, value: Value, record: Record, inputs: CheckInputs) -> 
     parts = inputs.parts_of(name)
     unit = inputs.unit_of(QUANTITIES[parts[0]]).label if parts[0] in QUANTITIES else ""
     if all(part in inputs.carried for part in parts):
-        at, entered_at = max(inputs.carried[part] for part in parts)
-        return Statement(name, value, at=at, entered_at=entered_at, unit=unit, is_repeated=True)
+        origin = max(inputs.carried[part] for part in parts)
+        return Statement(name, value, at=origin.at, entered_at=origin.entered_at, unit=unit, is_repeated=True)
     day = inputs.measured_on.get(name)
     if day and day != timezone.localdate(record.occurred_at):
         return Statement(name, value, at=timezone.make_aware(datetime.combine(day, time())), unit=unit)

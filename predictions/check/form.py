@@ -12,6 +12,7 @@ from ml.plan.rules.pregnancy import needs_hospital_now
 from ml.plan.rules.vital_signs import has_severe_blood_pressure
 from predictions.check import labels, layout, reading_dates
 from predictions.check.answers import EnteredQuantity
+from predictions.check.codes import PRESSURES
 from predictions.check.fields import field_for
 from predictions.check.kind import CHECK
 from predictions.check.questions_presenter import CarriedReading, Question, QuestionSection, question
@@ -107,4 +108,6 @@ class HealthForm(forms.Form):
                     again in self.data,
                     str(labels.GIVES_WAY.get(name, "")),
                 )
+        if self.draft and self.draft.has_home_average and name in PRESSURES:
+            shown.hint = gettext("This is filled in with your home average, and is judged by home limits.")
         return shown

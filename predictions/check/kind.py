@@ -75,7 +75,7 @@ class Check(ComputedKind[CheckInputs, CheckResult]):
         return self.present(record).band_label
 
     def answers(self, record: Record) -> dict[str, float | str]:
-        return self.inputs_of(record).answers
+        return self.inputs_of(record).stated
 
     def published(self, record: Record) -> PublishedCheck:
         """A refused check has no numbers, but may still carry an urgent step."""
@@ -95,7 +95,7 @@ CHECK = Check()
 
 def single_check(inputs: CheckInputs, occurred_at: datetime) -> SingleCheck:
     return SingleCheck(
-        inputs.answers, timezone.localdate(occurred_at), settings.OFFERED_SCORES, inputs.measured_on
+        inputs.stated, timezone.localdate(occurred_at), settings.OFFERED_SCORES, inputs.measured_on
     )
 
 

@@ -73,7 +73,7 @@ SECTIONS = (
     ),
     Section(
         _("Medicines"),
-        "",
+        _("If you keep a list of medicines here, it has filled these in."),
         ("bp_medication", "cholesterol_medication", "statin"),
         (Section(_("Aspirin and blood thinners"), "", ("antithrombotic", "anticoagulant")),),
     ),

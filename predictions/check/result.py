@@ -7,6 +7,7 @@ from typing import NamedTuple
 from pydantic import BaseModel
 
 from ml.inputs.catalogue import INPUTS
+from ml.inputs.home import HOME_AVERAGE
 from ml.inputs.people import People
 from ml.plan.facts import BLOOD_PRESSURE, BloodPressure, fact_values
 from predictions.check.answers import FormAnswers
@@ -19,6 +20,7 @@ class Origin(NamedTuple):
 
     at: datetime
     entered_at: datetime
+    is_home_average: bool = False
 
 
 class DatedAnswers(FormAnswers):
@@ -29,6 +31,11 @@ class DatedAnswers(FormAnswers):
     dated: dict[str, date]  # the day of each reading
     carried: dict[str, Origin]  # the readings that were first entered in another record
     born_by: date
+
+    @property
+    def has_home_average(self) -> bool:
+        """It stands in for a blood pressure from a clinic."""
+        return any(origin.is_home_average for origin in self.carried.values())
 
     def age_on(self, day: date) -> int:
         return youngest_age(self.born_by, day)
@@ -49,12 +56,17 @@ class CheckInputs(DatedAnswers):
     is_correction: bool
 
     @property
+    def stated(self) -> dict[str, float | str]:
+        """The answers, with what the form knew without asking."""
+        return self.answers | ({HOME_AVERAGE: "yes"} if self.has_home_average else {})
+
+    @property
     def person(self) -> People:
-        return People.from_answers(self.answers)
+        return People.from_answers(self.stated)
 
     def parts_of(self, fact_name: str) -> list[str]:
         """The answers that make a fact."""
-        names = BloodPressure._fields if fact_name == BLOOD_PRESSURE else (fact_name,)
+        names = BloodPressure._fields if fact_name in (BLOOD_PRESSURE, HOME_AVERAGE) else (fact_name,)
         return [name for name in names if name in self.answers]
 
     @cached_property
@@ -62,7 +74,7 @@ class CheckInputs(DatedAnswers):
         """The day of each fact that is a reading."""
         return {
             name: max(days)
-            for name in fact_values(self.answers)
+            for name in fact_values(self.stated)
             if (days := [self.dated[part] for part in self.parts_of(name) if part in self.dated])
         }
 

@@ -16,10 +16,10 @@ from predictions.plan.stored import plan_of
 
 def draft_for(patient_id: UUID, last: CheckInputs | None) -> Draft:
     """What a model or a clinician found is left out: sending the form would make it the person's own answer."""
-    today = timezone.localdate()
+    today, plan = timezone.localdate(), plan_of(patient_id)
     facts: dict[str, Fact] = {}
     answers: dict[str, float | str] = {}
-    for fact in plan_of(patient_id).facts.values():
+    for fact in plan.facts.values():
         for name, value in fact.entries:
             if fact.standing == Standing.REPORTED and name in ASKED and value is not None:
                 facts[name], answers[name] = fact, value
@@ -38,7 +38,10 @@ def draft_for(patient_id: UUID, last: CheckInputs | None) -> Draft:
         answers=answers,
         typed=_as_typed(answers, facts, last),
         dated={name: fact.at.date() for name, fact in readings.items()},
-        carried={name: Origin(fact.at, fact.entered_at) for name, fact in readings.items()},
+        carried={
+            name: Origin(fact.at, fact.entered_at, fact == plan.home_average)
+            for name, fact in readings.items()
+        },
         born_by=born_by,
     )
 

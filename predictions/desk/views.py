@@ -17,6 +17,7 @@ from ml.plan.history import DAYS_A_YEAR
 from ml.plan.types import Plan
 from predictions.desk import spreadsheet, work_list
 from predictions.desk.reviewing import PatientReviewForm
+from predictions.diary.overview import Overview
 from predictions.plan import trends
 from predictions.records import timeline
 from predictions.records.reviews import tell_of_review
@@ -72,11 +73,13 @@ def _patient_page(request: HttpRequest, form: PatientReviewForm) -> HttpResponse
     shown = form.patient
     log_access(user_of(request), shown.pk, Action.OPENED_HISTORY)
     page = timeline.page_of(shown, request.GET.get("page"), TIMELINE_ROWS)
+    diary = Overview(shown)
     context = {
+        "diary": diary,
         "patient": shown,
         "form": form,
         "age_and_sex": _age_and_sex(form.plan),
-        "charts": trends.charts(shown.pk, form.plan),
+        "charts": trends.charts(shown.pk, form.plan, diary.medicines),
         "page": page,
         "rows": timeline.rows(page, for_clinician=True),
     }

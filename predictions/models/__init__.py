@@ -1,4 +1,5 @@
 from predictions.models.amendment import Amendment, Change
+from predictions.models.diary import GuidedWeek, Reading
 from predictions.models.fact import Fact
 from predictions.models.fhir_import import FhirImport
 from predictions.models.files import FilePin, LooseFile
@@ -7,6 +8,7 @@ from predictions.models.job import FailedJob, Heartbeat, Job, Queue, State
 from predictions.models.opinions import SecondOpinions
 from predictions.models.plan import ClosedStep, PlanSummary, StoredPlan
 from predictions.models.record import Record
+from predictions.models.reminders import Reminders
 from predictions.models.review import Review, SeenVersion, Verdict
 from predictions.models.spreadsheet import Spreadsheet
 from predictions.models.tally import Tally
@@ -19,13 +21,16 @@ __all__ = [
     "FailedJob",
     "FhirImport",
     "FilePin",
+    "GuidedWeek",
     "Heartbeat",
     "InstalledModel",
     "Job",
     "LooseFile",
     "PlanSummary",
     "Queue",
+    "Reading",
     "Record",
+    "Reminders",
     "Review",
     "SecondOpinions",
     "SeenVersion",

@@ -6,24 +6,28 @@ from datetime import UTC, datetime
 from functools import cache
 from uuid import UUID
 
-from django.db.models import QuerySet, TextField
+from django.db.models import Q, QuerySet, TextField
 from django.db.models.functions import Cast
 from django.utils import timezone
 
-from accounts.models import lock_accounts
+from accounts.models import User, lock_accounts
+from accounts.time_zones import in_zone_of
 from ml.plan import facts as library
-from ml.plan.facts import BLOOD_PRESSURE, BloodPressure, Standing, Value
+from ml.plan.facts import BLOOD_PRESSURE, HOME_READING, BloodPressure, Standing, Value
+from ml.plan.home_average import MOST_READINGS
 from predictions.models import Fact, Record
 from predictions.records.kinds import Statement, kind_of, prefetched
 from predictions.records.reviews import DIAGNOSES
 from predictions.records.verdicts import verdicts_of
+
+MEASURED_DAILY = (HOME_READING, "weight_kg")  # years of these would only slow the plan
 
 
 def facts_of(patient_id: UUID) -> QuerySet[Fact]:
     """Up to date, disputed ones included."""
     stale = Record._base_manager.filter(patient=patient_id, facts_are_stale=True)
     if stale.exists():
-        with lock_accounts(patient_id):
+        with lock_accounts(patient_id), in_zone_of(User.objects.get(pk=patient_id)):
             records = prefetched(stale.order_by("created_at").prefetch_related("reviews"))
             Fact.objects.filter(record__in=stale).delete()
             Fact.objects.bulk_create(fact for record in records for fact in _stated_by(record))
@@ -32,7 +36,7 @@ def facts_of(patient_id: UUID) -> QuerySet[Fact]:
 
 
 def value_of(name: str, number: float | None, diastolic: float | None, choice: str) -> Value:
-    if name == BLOOD_PRESSURE and (number, diastolic) != (None, None):
+    if name in (BLOOD_PRESSURE, HOME_READING) and (number, diastolic) != (None, None):
         return BloodPressure(number, diastolic)
     return choice or number
 
@@ -47,7 +51,10 @@ def for_the_plan(facts: QuerySet[Fact]) -> list[library.Fact]:
 
     record_id, standing_named = cache(_with_hyphens), cache(Standing)
     as_text = (Cast(name, TextField()) for name in ("at", "entered_at", "record"))
-    rows = facts.values_list("name", "number", "diastolic", "choice", "standing", *as_text)
+    counting = ~Q(name__in=MEASURED_DAILY)
+    for name in MEASURED_DAILY:
+        counting |= Q(pk__in=facts.filter(name=name).order_by("-at", "-entered_at")[:MOST_READINGS])
+    rows = facts.filter(counting).values_list("name", "number", "diastolic", "choice", "standing", *as_text)
     return [
         library.Fact(
             name,

@@ -46,6 +46,7 @@ class PublishedStep(BaseModel):
 
 class PublishedTarget(BaseModel):
     key: str
+    label: str
     current: Value = Field(description="In standard units. A blood pressure is a pair.")
     goal: Value
     is_met: bool | None
@@ -100,6 +101,7 @@ class PublishedPlan(BaseModel):
     habits: list[PublishedSuggestion]
     conditions: list[PublishedCondition]
     scores: dict[str, float] = Field(description="Those that stand today. Risks run from 0 to 1.")
+    uses_home_average: bool = Field(description="Blood pressure here, and in the scores, is a home average.")
     for_clinician: ForClinician | None = Field(description="Only for a clinician who names a patient.")
 
 
@@ -115,7 +117,10 @@ def publish(plan: Plan, *, for_clinician: bool = False) -> PublishedPlan:
             "reasons": _reasons(plan.reasons),
             "steps": list(map(_step, plan.steps)),
             "notes": _reasons(plan.notes),
-            "targets": [dict(target) | {"text": say(target.text)} for target in plan.targets],
+            "targets": [
+                dict(target) | {"label": say(target.label), "text": say(target.text)}
+                for target in plan.targets
+            ],
             "questions": _suggestions(plan.questions),
             "habits": _suggestions(plan.habits),
             "conditions": [dict(each) | {"evidence": _reasons(each.evidence)} for each in plan.conditions],
@@ -124,6 +129,7 @@ def publish(plan: Plan, *, for_clinician: bool = False) -> PublishedPlan:
                 for name, score in plan.scores.items()
                 if score.estimate.value is not None
             },
+            "uses_home_average": plan.home_average is not None,
             "for_clinician": _for_clinician(plan) if for_clinician else None,
         }
     )

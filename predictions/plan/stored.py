@@ -11,10 +11,11 @@ from uuid import UUID
 from django.conf import settings
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
-from django.db.models import Max, Q, QuerySet
+from django.db.models import F, Max, Q, QuerySet
 from django.utils import timezone
 
 from accounts.models import lock_accounts
+from accounts.time_zones import zone_named
 from ml.plan import build
 from ml.plan.types import Plan, Topic
 from predictions.models import ClosedStep, Record, StoredPlan
@@ -30,14 +31,16 @@ def plan_of(patient_id: UUID) -> Plan:
 
 def plan_with_revision(patient_id: UUID) -> tuple[Plan, int]:
     """Any change to the history that the plan may have missed gives a higher revision."""
-    today, row = timezone.localdate(), StoredPlan.objects.filter(patient=patient_id)
-    stored = row.first()
+    row = StoredPlan.objects.filter(patient=patient_id)
+    stored = row.annotate(time_zone=F("patient__time_zone")).first()
     if not stored:  # nothing has ever been entered
-        return build.plan([], today, offered=settings.OFFERED_SCORES), 0
-    if (stored.made_on, stored.scores_offered) == (today, _scores_offered()):
-        return Plan.model_validate(stored.plan), stored.revision
-    facts = for_the_plan(facts_of(patient_id))
-    plan = build.plan(facts, today, offered=settings.OFFERED_SCORES, closed=_closed_steps(patient_id))
+        return build.plan([], timezone.localdate(), offered=settings.OFFERED_SCORES), 0
+    with timezone.override(zone_named(stored.time_zone)):  # the day is the patient's, whoever asks
+        today = timezone.localdate()
+        if (stored.made_on, stored.scores_offered) == (today, _scores_offered()):
+            return Plan.model_validate(stored.plan), stored.revision
+        facts = for_the_plan(facts_of(patient_id))
+        plan = build.plan(facts, today, offered=settings.OFFERED_SCORES, closed=_closed_steps(patient_id))
     with lock_accounts(patient_id):
         unchanged_meanwhile = row.filter(revision=stored.revision)
         if unchanged_meanwhile.update(
@@ -57,8 +60,9 @@ def renew(plans: QuerySet[StoredPlan]) -> None:
 
 
 def renew_outdated() -> None:
-    current = Q(made_on=timezone.localdate(), scores_offered=_scores_offered())
-    renew(StoredPlan.objects.exclude(current))
+    for zone in StoredPlan.objects.values_list("patient__time_zone", flat=True).distinct():
+        current = Q(made_on=timezone.localdate(timezone=zone_named(zone)), scores_offered=_scores_offered())
+        renew(StoredPlan.objects.filter(patient__time_zone=zone).exclude(current))
 
 
 def derive_after_migrating(plan: list[Any] | None = None, **kwargs: Any) -> None:

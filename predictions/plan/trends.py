@@ -14,12 +14,17 @@ from django.utils.translation import gettext_lazy
 
 from ml.inputs import sampson
 from ml.inputs.catalogue import QUANTITIES
+from ml.inputs.home import HOME_AVERAGE
 from ml.inputs.people import DERIVED_FROM
+from ml.medicines import answered_yes
 from ml.plan.facts import BLOOD_PRESSURE, BloodPressure, Standing
 from ml.plan.types import Plan
+from predictions.medicines.kind import medicines_of
+from predictions.medicines.presenter import MedicinePresenter
 from predictions.models import Fact
 from predictions.plan import scores
 from predictions.plan.chart import Chart, Marker, Point, Series
+from predictions.plan.medicine_markers import starts_and_stops
 from predictions.plan.presenter import goal_in_words
 from predictions.plan.readings import Units
 from predictions.plan.stored import plan_of
@@ -49,9 +54,15 @@ class Row(NamedTuple):
     is_repeated: bool
 
 
-def charts(patient_id: UUID, plan: Plan | None = None) -> list[Chart]:
+def charts(
+    patient_id: UUID, plan: Plan | None = None, medicines: list[MedicinePresenter] | None = None
+) -> list[Chart]:
     """Pass `plan` if it has just been read."""
-    trends = Trends(plan or plan_of(patient_id), _rows_of(patient_id))
+    trends = Trends(
+        plan or plan_of(patient_id),
+        _rows_of(patient_id),
+        medicines_of(patient_id) if medicines is None else medicines,
+    )
     drawn = [
         trends.blood_pressure(),
         trends.ldl(),
@@ -67,7 +78,7 @@ def charts(patient_id: UUID, plan: Plan | None = None) -> list[Chart]:
 
 def _rows_of(patient_id: UUID) -> dict[str, list[Row]]:
     """By name, oldest first. Reading the plan has brought them up to date."""
-    names = (*READINGS, HEADLINE_RISK, HEART_DEATH, *(name for name, _answer in EVENTS))
+    names = (*READINGS, HOME_AVERAGE, HEADLINE_RISK, HEART_DEATH, *(name for name, _answer in EVENTS))
     facts = Fact.objects.filter(patient=patient_id, name__in=names).exclude(standing=Standing.DISPUTED)
     rows = defaultdict(list)
     for row in map(Row._make, facts.order_by("name", "at", "entered_at").values_list(*Row._fields)):
@@ -93,14 +104,19 @@ def _once_each(rows: list[Row]) -> list[Row]:
 
 
 class Trends:
-    def __init__(self, plan: Plan, rows: dict[str, list[Row]]) -> None:
+    def __init__(self, plan: Plan, rows: dict[str, list[Row]], medicines: list[MedicinePresenter]) -> None:
         self.plan, self.rows = plan, rows
         self.targets = {target.key: target for target in plan.targets}
         self.units = Units.latest_of((name, row.unit) for name in READINGS for row in rows[name])
-        self.markers = list(self._events())
+        dated = (listed.medicine for listed in medicines if listed.medicine.started_on)
+        marked = answered_yes(each for medicine in dated for each in medicine.classes)
+        self.markers = [*self._events(without=marked), *starts_and_stops(medicines)]
 
     def blood_pressure(self) -> Chart | None:
-        rows, target = self.rows[BLOOD_PRESSURE], self.targets.get(BLOOD_PRESSURE)
+        """Without a home average that a check has quoted. The diary has its own charts."""
+        quoted = {row.at for row in self.rows[HOME_AVERAGE]}
+        rows = [row for row in self.rows[BLOOD_PRESSURE] if row.at not in quoted]
+        target = self.targets.get(BLOOD_PRESSURE)
         goals = target.goal if target and isinstance(target.goal, BloodPressure) else (None, None)
         systolic = [Point(row.at, row.number) for row in rows if row.number]
         diastolic = [Point(row.at, row.diastolic) for row in rows if row.diastolic]
@@ -204,9 +220,9 @@ class Trends:
             markers=self.markers,
         )
 
-    def _events(self) -> Iterator[Marker]:
+    def _events(self, without: set[str]) -> Iterator[Marker]:
         for (name, answer), label in EVENTS.items():
-            known = [row for row in self.rows[name] if row.choice]
+            known = [row for row in self.rows[name] if row.choice and name not in without]
             for before, after in pairwise(known):
                 if after.choice == answer != before.choice:
                     yield Marker(after.at, str(label))

@@ -81,4 +81,13 @@ class RiskAssessment:
     notes: Sequence[str]
 
 
-Exported = Observation | Report | RiskAssessment
+@dataclass(frozen=True)
+class MedicineTaken:
+    name: str
+    dose: str
+    started_on: date | None
+    stopped_on: date | None
+    is_stopped: bool
+
+
+Exported = Observation | Report | RiskAssessment | MedicineTaken

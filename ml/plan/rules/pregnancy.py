@@ -44,6 +44,13 @@ CALL_ABOUT_OLD_PRESSURE = replace(CALL_ABOUT_PRESSURE, text=_("Call your midwife
 CALL_TODAY = Action(
     TODAY, _("Call your midwife or doctor today"), WARNING_SIGNS, _("Same-day obstetric assessment")
 )
+GO_TO_HOSPITAL = Action(
+    TODAY,
+    _("Go to hospital now, or call emergency services"),
+    _("Blood pressure this high is an emergency in pregnancy, even if you feel well. Don't drive yourself."),
+    _("Emergency obstetric admission"),
+    is_emergency=True,
+)
 
 
 def needs_hospital_now(people: People) -> np.ndarray:
@@ -57,15 +64,7 @@ RULES = (
         _("You are pregnant, and your blood pressure is dangerously high."),
         _("Severe hypertension in pregnancy (≥160/110)."),
         topic=Topic.BLOOD_PRESSURE,
-        action=Action(
-            TODAY,
-            _("Go to hospital now, or call emergency services"),
-            _(
-                "Blood pressure this high is an emergency in pregnancy, even if you feel well. Don't drive yourself."
-            ),
-            _("Emergency obstetric admission"),
-            is_emergency=True,
-        ),
+        action=GO_TO_HOSPITAL,
         if_old=CALL_ABOUT_OLD_PRESSURE,
     ),
     Rule(

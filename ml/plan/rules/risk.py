@@ -181,7 +181,7 @@ NOTES = (
     ),
     Finding(
         ("diastolic_bp",),
-        lambda p: ~p.knows("systolic_bp"),
+        lambda p: ~p.knows("systolic_bp") & ~p.knows("home_systolic"),
         _("You cannot feel high blood pressure. Have it measured when you are next at a pharmacy or clinic."),
         _("No blood pressure is recorded."),
     ),

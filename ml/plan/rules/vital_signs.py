@@ -5,7 +5,7 @@ import numpy as np
 from ml.band import Band
 from ml.inputs.people import People
 from ml.plan import treatment
-from ml.plan.profile import PRESSURE
+from ml.plan.profile import PRESSURE, Profile
 from ml.plan.rules.rule import FEW_DAYS, FORTNIGHT, MONTH, QUARTER, TODAY, Action, Rule
 from ml.plan.types import Topic, Verdict
 from ml.wording import gettext_noop as _
@@ -15,7 +15,15 @@ def has_severe_blood_pressure(people: People) -> np.ndarray:
     return (people["systolic_bp"] >= 180) | (people["diastolic_bp"] >= 120)
 
 
-def _about_pressure(days: int, detail: str) -> Action:
+def has_stage_1_hypertension(p: Profile) -> np.ndarray:
+    return p.adult & ~p.pregnant & ~p.follows_esc & p.pressure_from(130, 80)
+
+
+def is_dangerous_pulse(pulse: np.ndarray) -> np.ndarray:
+    return (pulse > 120) | (pulse < 40)
+
+
+def about_pressure(days: int, detail: str) -> Action:
     return Action(
         days, _("See a doctor about your blood pressure"), detail, _("Confirm BP and review treatment")
     )
@@ -23,6 +31,29 @@ def _about_pressure(days: int, detail: str) -> Action:
 
 MEASURE_AT_HOME = _(
     "One reading can mislead. If you can, measure your blood pressure at home for a week and take the numbers with you."
+)
+REPEAT_HIGH_PRESSURE = Action(
+    TODAY,
+    _("Measure your blood pressure again now. If it is still this high, call a doctor today"),
+    _(
+        "Sit still for a few minutes first. Call emergency services if you have chest or back pain, are short of breath, feel numb or weak, or find it hard to see or speak."
+    ),
+    _("Repeat BP today, and look for acute organ damage"),
+)
+REPEAT_AND_SEE_DOCTOR = about_pressure(
+    FEW_DAYS, _("Measure it again at rest, and take both readings with you.")
+)
+REPEAT_LOW_PRESSURE = Action(
+    TODAY,
+    _("Measure your blood pressure again now. If it is still this low, call a doctor today"),
+    _("Call emergency services if you feel faint, cold or confused."),
+    _("Repeat BP and assess today"),
+)
+REPEAT_PULSE = Action(
+    TODAY,
+    _("Count your pulse again at rest. If it is the same, call a doctor today"),
+    _("Call emergency services if you feel faint, are short of breath or have chest pain."),
+    _("Repeat the pulse and record an ECG today"),
 )
 
 RULES = (
@@ -33,14 +64,7 @@ RULES = (
         _("Severe hypertension (≥180/120)."),
         topic=Topic.BLOOD_PRESSURE,
         band=Band.HIGH,
-        action=Action(
-            TODAY,
-            _("Measure your blood pressure again now. If it is still this high, call a doctor today"),
-            _(
-                "Sit still for a few minutes first. Call emergency services if you have chest or back pain, are short of breath, feel numb or weak, or find it hard to see or speak."
-            ),
-            _("Repeat BP today, and look for acute organ damage"),
-        ),
+        action=REPEAT_HIGH_PRESSURE,
     ),
     Rule(
         PRESSURE,
@@ -49,7 +73,7 @@ RULES = (
         _("Diastolic pressure ≥110."),
         topic=Topic.BLOOD_PRESSURE,
         band=Band.HIGH,
-        action=_about_pressure(FEW_DAYS, _("Measure it again at rest, and take both readings with you.")),
+        action=REPEAT_AND_SEE_DOCTOR,
     ),
     Rule(
         PRESSURE,
@@ -60,7 +84,7 @@ RULES = (
         _("BP ≥160/100."),
         topic=Topic.BLOOD_PRESSURE,
         band=Band.RAISED,
-        action=_about_pressure(
+        action=about_pressure(
             FORTNIGHT,
             _(
                 "A reading this high often needs treatment. If you can, measure it at home each day until then."
@@ -74,11 +98,11 @@ RULES = (
         _("BP ≥140/90."),
         topic=Topic.BLOOD_PRESSURE,
         band=Band.BORDERLINE,
-        action=_about_pressure(MONTH, MEASURE_AT_HOME),
+        action=about_pressure(MONTH, MEASURE_AT_HOME),
     ),
     Rule(
         PRESSURE,
-        lambda p: p.adult & ~p.pregnant & ~p.follows_esc & p.pressure_from(130, 80),
+        has_stage_1_hypertension,
         _(
             "Your blood pressure is in the range called stage 1 hypertension: the top number is 130 or more, or the bottom 80 or more."
         ),
@@ -100,7 +124,7 @@ RULES = (
         _("For someone with your risk, guidelines advise treatment to bring this blood pressure down."),
         _("BP is above goal, and a medicine is recommended."),
         topic=Topic.BLOOD_PRESSURE,
-        action=_about_pressure(MONTH, MEASURE_AT_HOME),
+        action=about_pressure(MONTH, MEASURE_AT_HOME),
     ),
     Rule(
         PRESSURE,
@@ -108,7 +132,7 @@ RULES = (
         _("Your blood pressure is a little high for someone with your risk."),
         _("BP ≥130/80 at raised risk."),
         topic=Topic.BLOOD_PRESSURE,
-        action=_about_pressure(QUARTER, MEASURE_AT_HOME),
+        action=about_pressure(QUARTER, MEASURE_AT_HOME),
     ),
     Rule(
         ("systolic_bp",),
@@ -116,25 +140,15 @@ RULES = (
         _("Your blood pressure is very low."),
         _("Systolic pressure <80."),
         topic=Topic.BLOOD_PRESSURE,
-        action=Action(
-            TODAY,
-            _("Measure your blood pressure again now. If it is still this low, call a doctor today"),
-            _("Call emergency services if you feel faint, cold or confused."),
-            _("Repeat BP and assess today"),
-        ),
+        action=REPEAT_LOW_PRESSURE,
     ),
     Rule(
         ("pulse",),
-        lambda p: p.adult & ((p["pulse"] > 120) | (p["pulse"] < 40)),
+        lambda p: p.adult & is_dangerous_pulse(p["pulse"]),
         _("Your pulse is very fast or very slow."),
         _("Resting pulse >120 or <40."),
         topic=Topic.PULSE,
-        action=Action(
-            TODAY,
-            _("Count your pulse again at rest. If it is the same, call a doctor today"),
-            _("Call emergency services if you feel faint, are short of breath or have chest pain."),
-            _("Repeat the pulse and record an ECG today"),
-        ),
+        action=REPEAT_PULSE,
     ),
     Rule(
         ("bmi",),

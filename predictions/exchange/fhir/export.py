@@ -12,7 +12,15 @@ from predictions.check.profile import profile_of
 from predictions.models import Record, State
 from predictions.plan.published import PublishedPlan, PublishedStep, publish
 from predictions.plan.stored import plan_of
-from predictions.records.exported import Amount, Concept, Observation, Prediction, Report, RiskAssessment
+from predictions.records.exported import (
+    Amount,
+    Concept,
+    MedicineTaken,
+    Observation,
+    Prediction,
+    Report,
+    RiskAssessment,
+)
 from predictions.records.kinds import kind_of, prefetched
 from predictions.records.verdicts import verdicts_of
 
@@ -97,6 +105,8 @@ def _resources_of(record: Record) -> Iterator[Resource]:
                 yield from _report(record, item)
             case RiskAssessment():
                 yield from _risk_assessment(record, item)
+            case MedicineTaken():
+                yield _medication_statement(record, item)
 
 
 def _observation(record: Record, observation: Observation, status: str = "final") -> Resource:
@@ -157,6 +167,19 @@ def _risk_assessment(record: Record, assessment: RiskAssessment) -> list[Resourc
         note=[{"text": note} for note in (*assessment.notes, *_reviews(record)) if note],
     )
     return [*basis, resource]
+
+
+def _medication_statement(record: Record, medicine: MedicineTaken) -> Resource:
+    days = {"start": medicine.started_on, "end": medicine.stopped_on}
+    return _resource(
+        "MedicationStatement",
+        record,
+        record.pk,
+        status="stopped" if medicine.is_stopped else "active",
+        medicationCodeableConcept={"text": medicine.name},
+        effectivePeriod={end: day.isoformat() for end, day in days.items() if day},
+        dosage=medicine.dose and [{"text": medicine.dose}],
+    )
 
 
 def _prediction(prediction: Prediction) -> Resource:

@@ -1,0 +1,1 @@
+"""Readings of blood pressure, pulse and weight that a person takes at home."""

@@ -1,0 +1,113 @@
+"""Averages of home readings over time. The database sums each day, so that years of them stay quick."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from datetime import date, timedelta
+from typing import TYPE_CHECKING
+
+from django.db.models import Count, Q, QuerySet, Sum
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from ml.inputs.units import MMHG, PER_MINUTE, Unit
+from predictions.diary.week import EVENING, MORNING
+from predictions.medicines.kind import noon_of
+from predictions.models import Reading
+from predictions.plan.chart import Chart, Marker, Point, Series
+
+if TYPE_CHECKING:
+    from django_stubs_ext import StrOrPromise
+
+MOST_POINTS = 62
+# Each line's column, and which readings it takes.
+LINES = {
+    "top": ("systolic_bp", None),
+    "bottom": ("diastolic_bp", None),
+    "morning": ("systolic_bp", Q(time__range=MORNING)),
+    "evening": ("systolic_bp", Q(time__range=EVENING)),
+    "beats": ("pulse", None),
+    "weight": ("weight_kg", None),
+}
+
+
+@dataclass(frozen=True)
+class Period:
+    days: float
+    start_of: Callable[[date], date]
+    caption: "StrOrPromise"
+
+
+PERIODS = (
+    Period(1, lambda day: day, gettext_lazy("%(unit)s, each day’s average")),
+    Period(7, lambda day: day - timedelta(day.weekday()), gettext_lazy("%(unit)s, each week’s average")),
+    Period(30.5, lambda day: day.replace(day=1), gettext_lazy("%(unit)s, each month’s average")),
+    Period(
+        91.5,
+        lambda day: date(day.year, day.month - (day.month - 1) % 3, 1),
+        gettext_lazy("%(unit)s, each quarter’s average"),
+    ),
+)
+
+
+@dataclass
+class Total:
+    """Of one line in one period."""
+
+    last_day: date = date.min
+    sum: float = 0
+    count: int = 0
+
+
+class Charts:
+    def __init__(self, readings: QuerySet[Reading], markers: Sequence[Marker]) -> None:
+        self.period, self.totals = _totals(readings)
+        self.markers = markers
+
+    def blood_pressure(self, limit: tuple[int, int]) -> Chart:
+        series = [
+            self._series("top", _("Top number"), MMHG, limit[0]),
+            self._series("bottom", _("Bottom number"), MMHG, limit[1]),
+        ]
+        goal = _("High at home from %(top)s/%(bottom)s") % {"top": limit[0], "bottom": limit[1]}
+        return replace(self._chart(_("Blood pressure at home"), MMHG, *series), goal_label=goal)
+
+    def morning_against_evening(self) -> Chart:
+        morning = self._series("morning", _("Top number, morning"), MMHG)
+        evening = self._series("evening", _("Top number, evening"), MMHG)
+        return self._chart(_("Morning against evening"), MMHG, morning, evening)
+
+    def pulse(self) -> Chart:
+        return self._chart(_("Pulse at home"), PER_MINUTE, self._series("beats", _("Pulse"), PER_MINUTE))
+
+    def weight(self, unit: Unit) -> Chart:
+        return self._chart(_("Weight at home"), unit, self._series("weight", _("Weight"), unit))
+
+    def _series(self, line: str, label: str, unit: Unit, goal: float | None = None) -> Series:
+        totals = self.totals[line]
+        points = [Point(noon_of(each.last_day), unit.from_standard(each.sum / each.count)) for each in totals]
+        return Series(label, points, lambda value: f"{value:.{unit.decimals}f} {_(unit.label)}", goal)
+
+    def _chart(self, title: str, unit: Unit, *series: Series) -> Chart:
+        caption = str(self.period.caption) % {"unit": _(unit.label)}
+        return Chart(title, caption, [each for each in series if each.points], markers=self.markers)
+
+
+def _totals(readings: QuerySet[Reading]) -> tuple[Period, dict[str, list[Total]]]:
+    """By the shortest period that keeps a chart readable."""
+    sums = {
+        f"{line}_{add.name}": add(column, filter=only)
+        for line, (column, only) in LINES.items()
+        for add in (Sum, Count)
+    }
+    days = list(readings.values_list("day").annotate(**sums).order_by("day"))
+    span = (days[-1][0] - days[0][0]).days if days else 0
+    period = next((each for each in PERIODS if span / each.days < MOST_POINTS), PERIODS[-1])
+    totals: dict[str, dict[date, Total]] = {line: defaultdict(Total) for line in LINES}
+    for day, *numbers in days:
+        start = period.start_of(day)
+        for line, amount, count in zip(LINES, numbers[::2], numbers[1::2], strict=True):
+            if count:
+                total = totals[line][start]
+                total.last_day, total.sum, total.count = day, total.sum + amount, total.count + count
+    return period, {line: list(by_period.values()) for line, by_period in totals.items()}

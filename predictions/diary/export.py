@@ -1,0 +1,61 @@
+"""A diary for other health systems, and for the patient's download."""
+
+import csv
+import io
+from collections.abc import Iterator
+
+from accounts.export import HeldFile, json_file
+from accounts.models import User
+from ml.inputs.catalogue import QUANTITIES
+from predictions.check.codes import BLOOD_PRESSURE_PANEL, PRESSURES
+from predictions.check.export import home_average
+from predictions.diary.result import MEASURES, DiaryInputs
+from predictions.models import Reading, Record
+from predictions.plan.stored import plan_of
+from predictions.records.exported import Amount, Category, Component, Concept, Exported, Observation, Report
+
+MOST_EXPORTED = 10_000  # of one record: each is some 1.5 kB of FHIR
+AT_HOME = "Self-measured at home"
+CSV_COLUMNS = ("id", "taken_at", "day", "time", *MEASURES, "weight_unit", "is_dangerous", "entered_at")
+
+
+def for_health_systems(record: Record, inputs: DiaryInputs) -> Iterator[Exported]:
+    average = plan_of(record.patient_id).home_average
+    if average and average.record_id == str(record.pk) and isinstance(average.value, tuple):
+        yield home_average(average.at, average.value)
+    if inputs.count > MOST_EXPORTED:
+        yield Report([f"Only the newest {MOST_EXPORTED} of these {inputs.count} home readings are included."])
+    for reading in record.readings.order_by("-taken_at")[:MOST_EXPORTED]:
+        yield from _observations(reading)
+
+
+def as_csv(record: Record) -> io.BytesIO:
+    text = io.StringIO()
+    csv.writer(text).writerows([CSV_COLUMNS, *record.readings.order_by("taken_at").values_list(*CSV_COLUMNS)])
+    return io.BytesIO(text.getvalue().encode())
+
+
+def guided_week_files(patient: User) -> Iterator[HeldFile]:
+    if weeks := list(patient.guided_weeks.order_by("first_day").values("first_day")):
+        yield json_file("guided-weeks.json", weeks)
+
+
+def _observations(reading: Reading) -> Iterator[Observation]:
+    amounts = {name: _amount(name, getattr(reading, name)) for name in MEASURES}
+    if reading.systolic_bp:
+        parts = tuple(Component(_concept(name), amounts[name]) for name in PRESSURES)
+        panel = Concept("Blood pressure", BLOOD_PRESSURE_PANEL)
+        yield Observation(Category.VITAL_SIGNS, reading.taken_at, panel, components=parts, method=AT_HOME)
+    for name in ("pulse", "weight_kg"):
+        if amounts[name]:
+            yield Observation(
+                Category.VITAL_SIGNS, reading.taken_at, _concept(name), amounts[name], method=AT_HOME
+            )
+
+
+def _concept(name: str) -> Concept:
+    return Concept(QUANTITIES[name].label, QUANTITIES[name].loinc[0])
+
+
+def _amount(name: str, value: float | None) -> Amount | None:
+    return None if value is None else Amount(value, QUANTITIES[name].units[0].code)

@@ -1,0 +1,84 @@
+"""Readings, and the advice on one, in words."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import date
+
+from django.utils.formats import date_format
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from ml.plan import home_monitoring
+from ml.plan.facts import BLOOD_PRESSURE, BloodPressure
+from ml.plan.home_monitoring import Measured
+from ml.plan.types import Plan
+from predictions.diary.result import DiaryInputs
+from predictions.models import Reading
+from predictions.plan.readings import Units
+
+PAGE_SIZE = 20
+
+
+@dataclass(frozen=True)
+class Row:
+    reading: Reading
+    when: str
+    values: list[str]  # with their units, the blood pressure first
+
+
+@dataclass(frozen=True)
+class Notice:
+    action: str
+    why: str
+    detail: str
+    is_urgent: bool
+
+
+def row(reading: Reading) -> Row:
+    units = Units({"weight_kg": reading.weight_unit})
+    values = (
+        pressure_text(BloodPressure(reading.systolic_bp, reading.diastolic_bp))
+        if reading.systolic_bp
+        else "",
+        units.written("pulse", reading.pulse),
+        units.written("weight_kg", reading.weight_kg),
+    )
+    return Row(
+        reading, f"{date_format(reading.day, 'j M Y')}, {reading.time:%H:%M}", list(filter(None, values))
+    )
+
+
+def rows(readings: Iterable[Reading]) -> list[Row]:
+    return list(map(row, readings))
+
+
+def pressure_text(pressure: BloodPressure) -> str:
+    return Units({}).written(BLOOD_PRESSURE, pressure)
+
+
+def summary(inputs: DiaryInputs) -> str:
+    counted = ngettext("%(count)s reading", "%(count)s readings", inputs.count) % {
+        "count": f"{inputs.count:,}"
+    }
+    if inputs.month:
+        text = _("%(readings)s in %(month)s.") % {
+            "readings": counted,
+            "month": date_format(inputs.month, "F Y"),
+        }
+    else:
+        text = _("%(readings)s from %(source)s.") % {"readings": counted, "source": inputs.source}
+    if count := inputs.dangerous_count:
+        warning = ngettext("%(count)s called for attention.", "%(count)s called for attention.", count)
+        return f"{text} {warning % {'count': count}}"
+    return text
+
+
+def notices(plan: Plan, reading: Measured, taken_on: date) -> list[Notice]:
+    found = [
+        Notice(_(each.action.text), _(each.why), _(each.action.detail), each.is_urgent)
+        for each in home_monitoring.advice_on(plan, reading, taken_on)
+    ]
+    if home_monitoring.is_emergency_if_pregnant(plan, reading, taken_on):
+        action = _("If you are pregnant, or gave birth in the last six weeks, go to hospital now")
+        found.append(Notice(action, _("Blood pressure this high is then an emergency."), "", is_urgent=False))
+    return found

@@ -1,0 +1,1 @@
+"""The list of medicines that a person takes, or has taken."""

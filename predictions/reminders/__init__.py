@@ -1,0 +1,1 @@
+"""Emails and calendar events that say only that something is waiting. They hold no health data."""
