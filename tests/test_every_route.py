@@ -16,8 +16,12 @@ from accounts import tokens
 from accounts.access import log_access
 from accounts.models import AccessEntry, Action
 from imaging.models import DicomExport, Upload
+from predictions.diary.result import NewReading
+from predictions.diary.saving import add_reading
 from predictions.exchange.fhir.job import start_import
 from predictions.jobs import lifecycle
+from predictions.medicines.result import Medicine
+from predictions.medicines.saving import add_medicine
 from predictions.models import Spreadsheet, State
 from tests.imaging import scans
 from tests.predictions.test_predict import CLEAN
@@ -70,6 +74,15 @@ RULES = {
     **dict.fromkeys(("api:openapi-json", "api:openapi-view"), (ANYONE,)),
     **dict.fromkeys(("api:add_check", "api:add_scan", "api:history", "api:fhir"), (SIGNED_IN,)),
     "api:record": (OWNER | LINKED, "check"),
+    **dict.fromkeys(("diary", "add_reading", "guided_week", "end_guided_week", "time_zone"), (SIGNED_IN,)),
+    **dict.fromkeys(
+        ("medicines", "add_medicine", "reminders", "api:readings", "api:medicines"), (SIGNED_IN,)
+    ),
+    **dict.fromkeys(("reading", "correct_reading", "delete_reading", "api:reading"), (OWNER, "reading")),
+    **dict.fromkeys(("change_medicine", "api:medicine"), (OWNER, "medicine")),
+    "diary_of": (LINKED, "owner"),
+    "step_event": (SIGNED_IN, "task"),
+    "stop_reminders": (ANYONE, "token"),
     "api:patients": (CLINICIANS,),
     "api:api-root": (set(),),
     "api:no_such_route": (set(), "wrong key"),
@@ -112,6 +125,8 @@ RULES = {
     "account_request_reauthentication_code": (set(),),
     "account_confirm_reauthentication_code": (set(),),
 }
+# The API turns a malformed body away before it looks at the address.
+BODIES = {"api:reading": '{"taken_at": "2020-01-01T07:00Z", "pulse": 60}', "api:medicine": '{"name": "a"}'}
 SHOW_A_RECORD = {
     "record",
     "record_status",
@@ -122,6 +137,7 @@ SHOW_A_RECORD = {
     "calcium_preview",
     "patient",
     "check_for",
+    "diary_of",
     "export_fhir_for",
     "plan_pdf_for",
     "dicom_download",
@@ -173,6 +189,8 @@ def world(settings, tmp_path, make_user, client_of, patient, clinician, add_chec
         ],
         "linked clinician's upload": scans.analysed(doctor, b"Dear Sir", url=scans.for_patient(patient)).pk,
         "closed step": patient.closed_steps.create(topic="smoking").pk,
+        "reading": add_reading(patient, NewReading(taken_at=patient.date_joined, pulse=60)).pk,
+        "medicine": add_medicine(patient, Medicine(name="ramipril"))[0].pk,
         "task": "cleveland",
         "wrong key": "0",
         "first part": 0,
@@ -191,7 +209,7 @@ def world(settings, tmp_path, make_user, client_of, patient, clinician, add_chec
     return visitors, things | {"upload": Upload.objects.get(state=State.RECEIVING).pk}
 
 
-def visit(user, url):
+def visit(user, url, body=""):
     """Whether any method got through, what came back, and whether that was logged. Nothing is kept."""
     reached, content, logged = False, b"", False
     for method in ("GET", "POST", "PUT"):
@@ -201,7 +219,7 @@ def visit(user, url):
             if user:
                 client.force_login(user)
             response = client.generic(
-                method, url, headers={"Authorization": f"Bearer {user.secret}"} if user else {}
+                method, url, body, headers={"Authorization": f"Bearer {user.secret}"} if user else {}
             )
             to_login = re.match(r"/(accounts|admin)/login/", response.get("Location", ""))
             reached |= response.status_code not in (401, 403, 404, 405) and not to_login
@@ -223,7 +241,7 @@ def test_every_route_admits_exactly_those_whom_its_rule_names(world):
     for name, (allowed, *targets) in RULES.items():
         url = reverse(name, args=[things[target] for target in targets])
         for role in sorted(ANYONE):
-            reached, content, logged = visit(visitors.get(role), url)
+            reached, content, logged = visit(visitors.get(role), url, BODIES.get(name, ""))
             if reached != (role in allowed):
                 wrong.append(f"{name}: {role} {'got in' if reached else 'was kept out'}")
             if role not in OWNER | LINKED and (b"Unmistakable" in content or logged):

@@ -5,7 +5,11 @@ from django.core.management import call_command
 
 from accounts.models import User
 from cardioweb.backup.releases import sqlite_as_default
-from predictions.models import FhirImport, SecondOpinions, Tally
+from predictions.diary.result import NewReading
+from predictions.diary.saving import add_reading
+from predictions.medicines.result import Medicine
+from predictions.medicines.saving import add_medicine
+from predictions.models import FhirImport, Reminders, SecondOpinions, Tally
 from tests.releases.stored import RELEASES
 
 AWKWARD_JSON = {"z": [0.1 + 0.2, 1e22, 5e-324, -0.0, 1.0, 2**70], "a": None, "mm": "\0🫀\u2028"}
@@ -27,6 +31,10 @@ def first(django_db_blocker, tmp_path_factory):
                 record_id=someone.pk, entered_at=someone.date_joined, change="withdrawn"
             )
             someone.closed_steps.create(topic="blood_pressure")
+            add_reading(someone, NewReading(taken_at=someone.date_joined, pulse=60, weight_kg=70.1))
+            add_medicine(someone, Medicine(name="ramipril"))
+            someone.guided_weeks.create(first_day=someone.date_joined.date())
+            Reminders.objects.create(patient=someone)
             SecondOpinions.objects.filter(state="queued").update(result=AWKWARD_JSON)
     (site.data / "models/own").mkdir(parents=True)
     (site.data / "models/own/poids é.onnx").write_bytes(bytes(range(256)))

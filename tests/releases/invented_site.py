@@ -41,6 +41,7 @@ def fill():
     send(clinician, "/patients/invite/", {"email": "invited@example.org"})
     two_factor = set_up_two_factor(clinician)
     add_checks(patient, clinician)
+    keep_a_diary(patient)
     ct = add_scans(patient, clinician)
     add_doubtful_scans(patient, clinician)
     add_sheet(clinician)
@@ -104,6 +105,14 @@ def leave_addresses_unconfirmed(admin):
     send(mover, "/accounts/email/", {"email": "moved@example.org", "action_add": ""})
     tokens.issue(leaver.user, "Forgotten")
     send(admin, f"/admin/accounts/user/{leaver.user.pk}/change/", {"name": "Leaver"})  # no longer active
+
+
+def keep_a_diary(patient):
+    send(patient, "/account/time-zone/", {"time_zone": "Asia/Kathmandu"})
+    send(patient, "/diary/add/", {"systolic_bp": 128, "diastolic_bp": 79, "pulse": 64, "weight_kg": 80.5})
+    send(patient, "/diary/week/")
+    send(patient, "/medicines/add/", {"name": "ramipril", "dose": AWKWARD, "started_on": "2020-02-29"})
+    send(patient, "/reminders/", {"of_steps": "on"})
 
 
 def add_checks(patient, clinician):

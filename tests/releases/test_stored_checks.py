@@ -48,4 +48,4 @@ def test_a_carried_reading_learns_when_it_was_first_entered(patient, add_check, 
     first = add_check(patient)
     add_check(patient, earlier=first)
     record = as_released({"prevent": Band.BORDERLINE}, [])
-    assert CHECK.inputs_of(record).carried["hdl"] == (first.occurred_at, first.created_at)
+    assert CHECK.inputs_of(record).carried["hdl"] == (first.occurred_at, first.created_at, False)
