@@ -36,4 +36,5 @@ def unsent_form(request: HttpRequest, draft_id: UUID) -> HttpResponse:
 def _patient_named_in(request: HttpRequest, address: str) -> User | None:
     """A clinician may have had several patients' forms open."""
     patient_id = resolve(urlsplit(address).path).kwargs.get("patient_id")
-    return User.objects.filter(pk=patient_id, shares__clinician=user_of(request)).first()
+    sharing = User.objects.filter(shares__clinician=user_of(request))
+    return sharing.filter(pk=patient_id).first() if patient_id else None
