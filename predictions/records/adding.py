@@ -18,7 +18,7 @@ from predictions.jobs import lifecycle
 from predictions.models import Change, Record, State
 from predictions.records import amending
 from predictions.records.kinds import ComputedKind, Inputs, Kind, Outcome
-from predictions.records.verdicts import carry_requests_over
+from predictions.records.verdicts import carry_over
 
 ENTRIES_AN_HOUR = 5000
 
@@ -112,6 +112,6 @@ def replace_earlier_versions(record: Record) -> Record | None:
     )
     replaced = versions.filter(corrected_by=None).first()
     if replaced:
-        carry_requests_over(replaced, record)
+        carry_over(replaced, record)
     versions.update(corrected_by=record.pk)
     return replaced

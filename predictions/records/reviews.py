@@ -17,13 +17,8 @@ from predictions.models import Record, Verdict
 from predictions.models.history import changing_history
 from predictions.records.awaiting import mark_as_seen
 from predictions.records.kinds import kind_of
+from predictions.records.verdicts import DIAGNOSES
 from predictions.records.versions import VersionedForm
-
-# These are about the person, and not about one test, so they count from the day of the review.
-DIAGNOSES = {
-    "atrial_fibrillation": _("Your diagnosis. No rules it out, whatever any entry so far has shown."),
-    "prior_heart_attack": _("Your diagnosis. It replaces what the patient has reported."),
-}
 
 
 def note_field() -> forms.CharField:

@@ -161,6 +161,27 @@ def test_a_request_survives_corrections_until_its_author_answers(client, patient
     assert "asks for more" not in client.get("/history/").text
 
 
+def test_a_diagnosis_survives_corrections_until_another_is_given(client, patient, first, add_check):
+    record = add_check(patient)
+    review(first, record, "disagree", atrial_fibrillation="yes")
+    for weight in (81, 82):
+        record = add_check(patient, url=f"{record.get_absolute_url()}correct/", weight_kg=weight)
+        assert plan_of(patient.pk).stroke_risk and not from_api(client, patient, record)["is_disputed"]
+        review(first, record, "agree")
+        assert plan_of(patient.pk).stroke_risk
+    review(first, record, "disagree", atrial_fibrillation="no")
+    assert plan_of(patient.pk).stroke_risk is None
+
+
+def test_a_value_that_is_put_right_again_is_listed_once(client, patient, first, add_check):
+    record = add_check(patient)
+    review(first, record, "disagree", prior_heart_attack="yes", note="Seen on the echo")
+    review(first, record, "disagree", atrial_fibrillation="yes", note="Wrong monitor")
+    review(first, record, "disagree", atrial_fibrillation="no", note="Sinus rhythm")
+    home = client.get("/").text
+    assert "Seen on the echo" in home and "Sinus rhythm" in home and "Wrong monitor" not in home
+
+
 def test_clinicians_read_clinical_terms(client, quick, patient, first, add_check):
     records = [analysed(client, file) for file in (study_zip(), ct_zip(), fibrillation())]
     mark(first, records[1], {"lad": DENSE, "rca": FAINT}, "arteries")
