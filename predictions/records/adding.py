@@ -27,6 +27,10 @@ class TooManyEntries(Exception):
     pass
 
 
+class StaleCorrection(Exception):
+    """Its form still holds what a clinician has since put right. The text is for the user."""
+
+
 def new_record(
     patient: User,
     kind: Kind[Inputs],
@@ -86,7 +90,7 @@ def add_once(
     *,
     token: uuid.UUID | None,
     content: list[Any],
-    is_correction: bool = False,
+    correcting: Record | None = None,
 ) -> uuid.UUID:
     """Add what a form sent. The same content under the same token is one record, unless since corrected."""
     history = record.patient.records
@@ -97,9 +101,16 @@ def add_once(
         saved = history.filter(pk=same_when_resent).only("patient", "corrected_by").first()
         if saved and not saved.corrected_by_id:
             return saved.pk
+        if correcting and amending.was_amended_since(correcting, entered_by):
+            raise StaleCorrection(
+                _(
+                    "A clinician corrected this entry after you opened it, so nothing has been saved. "
+                    "Open it again from the history, and make your change there."
+                )
+            )
         record.pk = uuid.uuid4() if saved else same_when_resent
         add_record(record, entered_by)
-        if is_correction and (replaced := replace_earlier_versions(record)):
+        if correcting and (replaced := replace_earlier_versions(record)):
             amending.follow_up(replaced, entered_by, Change.CORRECTED)
     return record.pk
 

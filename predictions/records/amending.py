@@ -35,6 +35,15 @@ def record_to_correct(request: HttpRequest, record_id: UUID) -> Record:
     return record
 
 
+def was_amended_since(opened: Record, user: User) -> bool:
+    """Whether a clinician other than the user has replaced this version, or a later one."""
+    patient = opened.patient
+    versions = patient.records.filter(
+        kind=opened.kind, occurred_at=opened.occurred_at, created_at__gte=opened.created_at
+    )
+    return patient.amendments.filter(record_id__in=versions).exclude(clinician_name=str(user)).exists()
+
+
 def follow_up(record: Record, by: User, change: Change) -> list[Record]:
     """Call it with the patient locked, once the record has been replaced or removed. Returns those revised."""
     revised = [later for revise in revisers for later in revise(record)]

@@ -54,7 +54,7 @@ def _save_or_show(
                 user_of(request),
                 token=form.cleaned_data["token"],
                 content=[record.inputs],
-                is_correction=correcting is not None,
+                correcting=correcting,
             )
             return redirect("record", saved)
         except TooManyEntries:
