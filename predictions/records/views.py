@@ -12,6 +12,7 @@ from accounts.access import log_access, user_of
 from accounts.models import Action
 from predictions.models import Record
 from predictions.records.access import changing_record, own_record, record_for
+from predictions.records.amending import page_in_place_of_record
 from predictions.records.kinds import kind_of
 from predictions.records.reviews import ReviewForm, tell_of_review
 from predictions.records.timeline import day_of, title_of
@@ -56,7 +57,13 @@ def delete(request: HttpRequest, record_id: UUID) -> HttpResponse:
 
 @require_POST
 def review(request: HttpRequest, record_id: UUID) -> HttpResponse:
-    record = record_for(request, record_id, None)
+    try:
+        record = record_for(request, record_id, None)
+    except Http404:
+        if not (page := page_in_place_of_record(request, record_id)):
+            raise
+        messages.error(request, _("That entry has been withdrawn, so your review was not saved."))
+        return redirect(page)
     if record.patient_id == request.user.pk:
         raise Http404
     with changing_record(record):

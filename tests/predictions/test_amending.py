@@ -84,6 +84,19 @@ def test_a_withdrawal_leaves_only_its_trace(mistake, add_check, client_of, clini
     assert email.to == [patient.email] and "check" not in email.body
 
 
+def test_a_withdrawal_surprises_neither_of_two_clinicians(mistake, client_of, make_user, clinician, patient):
+    second = make_user("second", is_clinician=True)
+    patient.shares.create(clinician=second)
+    review, request = f"/records/{mistake.pk}/review/", {"verdict": "more", "note": "Come in this week"}
+    client_of(second).post(review, request)
+    assert "Come in this week" in client_of(clinician).get(withdraw(mistake)).text
+    client_of(clinician).post(withdraw(mistake))
+    page = text_of(client_of(second).post(review, request, follow=True))
+    assert "your review was not saved" in page and "Withdrawn by Clinician" in page
+    patient.shares.filter(clinician=second).delete()
+    assert client_of(second).post(review, request).status_code == 404
+
+
 def test_only_its_author_may_and_only_while_the_patient_shares(
     mistake, client_of, make_user, clinician, patient
 ):
