@@ -10,10 +10,11 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.models import Share, User
 from ml.plan.types import Topic
+from predictions.desk import closed_steps
 from predictions.models import Verdict
 from predictions.models.history import changing_history
 from predictions.models.job import PENDING
-from predictions.plan.closing import close_steps
+from predictions.plan.closing import close_steps, reopen_step
 from predictions.plan.presenter import say
 from predictions.plan.stored import plan_with_revision
 from predictions.records import timeline
@@ -30,6 +31,7 @@ class PatientReviewForm(VersionedForm):
 
     agree = forms.MultipleChoiceField(required=False)
     close = forms.TypedMultipleChoiceField(required=False, coerce=Topic)
+    reopen = forms.TypedMultipleChoiceField(required=False, coerce=int)
     follow_up_on = forms.DateField(
         label=_("Follow up on"),
         help_text=_("The patient sees this day, and is back on your list then."),
@@ -54,6 +56,11 @@ class PatientReviewForm(VersionedForm):
         self.steps = [(step.key.value, say(step.clinical_action)) for step in self.plan.steps]
         self._offer("agree", [(str(row.record.pk), row.title) for row in self.with_result])
         self._offer("close", self.steps)
+        self.closed = [
+            (str(each.pk), closed_steps.in_words(each))
+            for each in closed_steps.still_closed(share.patient_id, self.plan)
+        ]
+        self._offer("reopen", self.closed)
         self.initial["agree"] = [
             str(row.record.pk)
             for row in self.with_result
@@ -91,5 +98,7 @@ class PatientReviewForm(VersionedForm):
             for index, record in enumerate(agreed):
                 add_review(record, clinician, verdict=Verdict.AGREE, note="" if index else data["note"])
             close_steps(self.patient, clinician, data["close"], seen_at=timezone.now())
+            for closed in self.patient.closed_steps.filter(pk__in=data["reopen"]):
+                reopen_step(closed)
             Share.objects.filter(pk=self.share.pk).update(follow_up_on=data["follow_up_on"])
-        return bool(agreed or data["close"] or "follow_up_on" in self.changed_data)
+        return bool(agreed or data["close"] or data["reopen"] or "follow_up_on" in self.changed_data)

@@ -10,9 +10,11 @@ from django.utils import timezone
 
 from accounts.models import AccessEntry
 from ml.plan.types import Topic
+from predictions.desk import closed_steps
 from predictions.desk.reviewing import MOST_SHOWN
 from predictions.jobs import lifecycle
 from predictions.models import Record, Review
+from predictions.plan.closing import close_steps
 from predictions.plan.stored import plan_of
 from predictions.records import kinds
 from predictions.records.reviews import add_review
@@ -109,6 +111,23 @@ def test_one_action_reviews_a_patient_sends_one_email_and_opens_the_next(desk, a
     assert review(desk, second, agree=[]).url == "/patients/"
     assert [mail.to for mail in mailoutbox] == [[first.email]]
     assert listed(desk, status="awaiting") == [] and Review.objects.count() == 2
+
+
+@pytest.mark.parametrize(
+    ("closer", "shown"), [("clinician", "closed by Clinician on"), ("patient", "the patient said on")]
+)
+def test_a_closed_step_is_shown_with_who_closed_it_and_can_be_reopened(
+    desk, patient, add_check, mailoutbox, request, closer, shown
+):
+    add_check(patient, **SEVERE)
+    close_steps(patient, request.getfixturevalue(closer), [Topic.BLOOD_PRESSURE], seen_at=timezone.now())
+    assert f"Blood pressure: {shown}" in text_of(desk.get(f"/patients/{patient.pk}/"))
+    review(desk, patient, agree=[], reopen=[patient.closed_steps.get().pk])
+    assert plan_of(patient.pk).next_step.key == Topic.BLOOD_PRESSURE and len(mailoutbox) == 1
+
+
+def test_every_topic_has_a_clinical_name():
+    assert set(closed_steps.TOPICS) == set(Topic)
 
 
 def test_it_agrees_only_with_what_the_page_showed(desk, add_patient):
