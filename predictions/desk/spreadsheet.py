@@ -22,7 +22,7 @@ def download(rows: Sequence[Row], clinician: User) -> bytes:
         _("Email"): [row.email for row in rows],
         _("Band"): [row.band_label for row in rows],
         _("Findings"): [row.findings for row in rows],
-        _("Checked by a clinician"): [_("Not yet") if row.headline.unchecked else "" for row in rows],
+        _("Awaits a clinician's check"): [_("Yes") if row.headline.unchecked else "" for row in rows],
         _("Next step"): [row.action for row in rows],
         _("Due"): [str(row.due or "") for row in rows],
         _("Urgency"): [row.pressing for row in rows],
