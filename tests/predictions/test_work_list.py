@@ -140,6 +140,12 @@ def test_it_agrees_only_with_what_the_page_showed(desk, add_patient):
     assert listed(desk, status="awaiting") == []
 
 
+def test_it_offers_no_verdict_beside_the_words_no_result(desk, patient, add_check):
+    add_check(patient, **PREGNANT)
+    page = text_of(desk.get(f"/patients/{patient.pk}/"))
+    assert "High No risk estimate Agree" in page and "No result" not in page
+
+
 def test_a_stale_page_saves_nothing_and_keeps_what_was_typed(desk, patient, add_check):
     add_check(patient, **STENT)
     form = opened(desk, patient) | {"note": "All is well.", "close": ["known_disease"]}
