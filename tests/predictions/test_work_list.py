@@ -146,6 +146,15 @@ def test_it_offers_no_verdict_beside_the_words_no_result(desk, patient, add_chec
     assert "High No risk estimate Agree" in page and "No result" not in page
 
 
+def test_the_patient_finds_a_note_on_their_plan_for_a_month(desk, patient, add_check, client_of):
+    add_check(patient)
+    review(desk, patient, note="Stop the ibuprofen.")
+    home = text_of(client_of(patient).get("/"))
+    assert "Stop the ibuprofen." in home and "Disputed" not in home
+    Review.objects.update(created_at=timezone.now() - timedelta(31))
+    assert "Stop the ibuprofen." not in text_of(client_of(patient).get("/"))
+
+
 def test_a_stale_page_saves_nothing_and_keeps_what_was_typed(desk, patient, add_check):
     add_check(patient, **STENT)
     form = opened(desk, patient) | {"note": "All is well.", "close": ["known_disease"]}
