@@ -22,5 +22,5 @@ def save_check(form: HealthForm, patient: User, entered_by: User, when: datetime
         entered_by,
         token=form.cleaned_data["token"],
         content=[inputs.answers, list(inputs.carried)],
-        is_correction=inputs.is_correction,
+        correcting=form.corrected_check,
     )

@@ -19,7 +19,7 @@ from predictions.check.result import Draft
 from predictions.check.saving import save_check
 from predictions.models import Record
 from predictions.records.access import record_for
-from predictions.records.adding import TooManyEntries
+from predictions.records.adding import StaleCorrection, TooManyEntries
 from predictions.records.amending import record_to_correct
 
 
@@ -106,6 +106,9 @@ def _submit(request: HttpRequest, patient: User, form: HealthForm) -> HttpRespon
         return form_page(request, patient, form)
     try:
         return redirect("record", save_check(form, patient, user_of(request), timezone.now()))
+    except StaleCorrection as stale:
+        form.add_error(None, str(stale))
+        return form_page(request, patient, form)
     except TooManyEntries:
         form.add_error(
             None, _("That is too many checks in one hour. Your answers are still here: try again later.")

@@ -19,7 +19,7 @@ class Verdict(models.TextChoices):
 class Review(models.Model):
     """A clinician's opinion, kept beside the result. It is amended by adding another, never by editing."""
 
-    BEFORE_CORRECTION = 0  # the version of a request that was made on the check which this one corrects
+    BEFORE_CORRECTION = 0  # the version of a review that was made on the check which this one corrects
 
     record = models.ForeignKey(Record, models.CASCADE, related_name="reviews")
     version = models.PositiveIntegerField(default=1, help_text="Of the record, as its author saw it.")

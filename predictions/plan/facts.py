@@ -17,8 +17,7 @@ from ml.plan.facts import BLOOD_PRESSURE, HOME_READING, BloodPressure, Standing,
 from ml.plan.home_average import MOST_READINGS
 from predictions.models import Fact, Record
 from predictions.records.kinds import Statement, kind_of, prefetched
-from predictions.records.reviews import DIAGNOSES
-from predictions.records.verdicts import verdicts_of
+from predictions.records.verdicts import DIAGNOSES, verdicts_of
 
 MEASURED_DAILY = (HOME_READING, "weight_kg")  # years of these would only slow the plan
 
@@ -105,7 +104,6 @@ def _after_review(record: Record) -> Iterator[Statement]:
             yield replace(statement, standing=Standing.DISPUTED)
         else:
             yield replace(statement, standing=Standing.CONFIRMED) if verdicts.agreements else statement
-    for dispute in verdicts.disputes:
-        for name, value in dispute.right_values.items():
-            at = dispute.created_at if name in DIAGNOSES else None
-            yield Statement(name, value, Standing.CONFIRMED, at=at, entered_at=dispute.created_at)
+    for review, name, value in verdicts.right_values():
+        at = review.created_at if name in DIAGNOSES else None
+        yield Statement(name, value, Standing.CONFIRMED, at=at, entered_at=review.created_at)

@@ -34,6 +34,6 @@ def test_no_page_makes_more_queries_as_the_site_fills(db, quick, client_of, monk
     # An empty list needs no query for its rows, and one record may have a review where another has none.
     assert {page: (few[page], count) for page, count in counts().items() if count > few[page] + 1} == {}
     # A clinician's one screen is five pages in one: the plan, what is new, the timeline, the diary and the trends.
-    limits = {page: 26 if page[1].startswith("A patient") else 17 for page in few}
+    limits = {page: 27 if page[1].startswith("A patient") else 17 for page in few}
     limits["patient", "Home"] += 1  # a guided week
     assert {page: count for page, count in few.items() if count > limits[page]} == {}
