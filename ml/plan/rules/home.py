@@ -9,7 +9,7 @@ from ml.inputs.home import HOME_PRESSURE, HOME_PULSE
 from ml.plan import treatment
 from ml.plan.profile import PRESSURE, Profile
 from ml.plan.rules import pregnancy, vital_signs
-from ml.plan.rules.rule import FEW_DAYS, FORTNIGHT, MONTH, QUARTER, WEEK, Action, Finding, Rule, Test
+from ml.plan.rules.rule import FEW_DAYS, FORTNIGHT, MONTH, QUARTER, Finding, Rule, Test
 from ml.plan.types import Topic, Verdict
 from ml.wording import gettext_noop as _
 
@@ -37,14 +37,6 @@ def _on_average(applies: Test, text: str, clinical_text: str, days: int, band: B
         action=replace(action, clinical_text=_("Review treatment against the home average")),
     )
 
-
-OLD_READING = _("That reading is some days old, so it may not show how you are now.")
-ABOUT_OLD_PRESSURE = Action(
-    WEEK,
-    _("Measure your blood pressure again, and tell a doctor about both readings"),
-    OLD_READING,
-    _("Repeat BP"),
-)
 
 EMERGENCIES = (
     Rule(
@@ -77,7 +69,7 @@ OTHER_DANGERS = (
         topic=Topic.BLOOD_PRESSURE,
         band=Band.HIGH,
         action=vital_signs.REPEAT_HIGH_PRESSURE,
-        if_old=ABOUT_OLD_PRESSURE,
+        if_old=vital_signs.ABOUT_OLD_PRESSURE,
     ),
     Rule(
         HOME_PRESSURE,
@@ -86,7 +78,7 @@ OTHER_DANGERS = (
         _("Home reading with diastolic pressure ≥110."),
         topic=Topic.BLOOD_PRESSURE,
         action=vital_signs.REPEAT_AND_SEE_DOCTOR,
-        if_old=ABOUT_OLD_PRESSURE,
+        if_old=vital_signs.ABOUT_OLD_PRESSURE,
     ),
     Rule(
         ("home_systolic",),
@@ -95,7 +87,7 @@ OTHER_DANGERS = (
         _("Home reading with systolic pressure <80."),
         topic=Topic.BLOOD_PRESSURE,
         action=vital_signs.REPEAT_LOW_PRESSURE,
-        if_old=ABOUT_OLD_PRESSURE,
+        if_old=vital_signs.ABOUT_OLD_PRESSURE,
     ),
     Rule(
         (HOME_PULSE,),
@@ -104,12 +96,7 @@ OTHER_DANGERS = (
         _("Home pulse >120 or <40."),
         topic=Topic.PULSE,
         action=vital_signs.REPEAT_PULSE,
-        if_old=Action(
-            WEEK,
-            _("Count your pulse again at rest, and tell a doctor about both readings"),
-            OLD_READING,
-            _("Repeat the pulse, and consider an ECG"),
-        ),
+        if_old=vital_signs.ABOUT_OLD_PULSE,
     ),
 )
 

@@ -6,7 +6,7 @@ from ml.band import Band
 from ml.inputs.people import People
 from ml.plan import treatment
 from ml.plan.profile import PRESSURE, Profile
-from ml.plan.rules.rule import FEW_DAYS, FORTNIGHT, MONTH, QUARTER, TODAY, Action, Rule
+from ml.plan.rules.rule import FEW_DAYS, FORTNIGHT, MONTH, QUARTER, TODAY, WEEK, Action, Rule
 from ml.plan.types import Topic, Verdict
 from ml.wording import gettext_noop as _
 
@@ -55,6 +55,19 @@ REPEAT_PULSE = Action(
     _("Call emergency services if you feel faint, are short of breath or have chest pain."),
     _("Repeat the pulse and record an ECG today"),
 )
+OLD_READING = _("That reading is some days old, so it may not show how you are now.")
+ABOUT_OLD_PRESSURE = Action(
+    WEEK,
+    _("Measure your blood pressure again, and tell a doctor about both readings"),
+    OLD_READING,
+    _("Repeat BP"),
+)
+ABOUT_OLD_PULSE = Action(
+    WEEK,
+    _("Count your pulse again at rest, and tell a doctor about both readings"),
+    OLD_READING,
+    _("Repeat the pulse, and consider an ECG"),
+)
 
 RULES = (
     Rule(
@@ -65,6 +78,7 @@ RULES = (
         topic=Topic.BLOOD_PRESSURE,
         band=Band.HIGH,
         action=REPEAT_HIGH_PRESSURE,
+        if_old=ABOUT_OLD_PRESSURE,
     ),
     Rule(
         PRESSURE,
@@ -74,6 +88,7 @@ RULES = (
         topic=Topic.BLOOD_PRESSURE,
         band=Band.HIGH,
         action=REPEAT_AND_SEE_DOCTOR,
+        if_old=ABOUT_OLD_PRESSURE,
     ),
     Rule(
         PRESSURE,
@@ -141,6 +156,7 @@ RULES = (
         _("Systolic pressure <80."),
         topic=Topic.BLOOD_PRESSURE,
         action=REPEAT_LOW_PRESSURE,
+        if_old=ABOUT_OLD_PRESSURE,
     ),
     Rule(
         ("pulse",),
@@ -149,6 +165,7 @@ RULES = (
         _("Resting pulse >120 or <40."),
         topic=Topic.PULSE,
         action=REPEAT_PULSE,
+        if_old=ABOUT_OLD_PULSE,
     ),
     Rule(
         ("bmi",),
