@@ -12,7 +12,7 @@ PART_BYTES = 4 * 1024**2
 
 
 class Upload(Job):
-    """Raw files on their way in, and the job that turns them into a record for each exam.
+    """Raw files on their way in, and the job that turns them into a record for each exam and document.
 
     The browser lays them end to end and sends that in equal parts, so their names never reach the site.
     The first record that it yields takes its id.

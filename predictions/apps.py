@@ -11,7 +11,9 @@ class PredictionsConfig(AppConfig):
         from predictions.check import carried_readings
         from predictions.diary.export import guided_week_files
         from predictions.diary.kind import DIARY
-        from predictions.exchange.fhir.job import FhirImportJob
+        from predictions.documents.kind import DOCUMENT
+        from predictions.exchange.imports.job import ImportJob, waiting_import_files
+        from predictions.exchange.imports.kind import IMPORT
         from predictions.jobs import erasure, registry, upkeep
         from predictions.medicines.kind import MEDICINE
         from predictions.opinions.job import SecondOpinionsJob
@@ -25,13 +27,13 @@ class PredictionsConfig(AppConfig):
         from predictions.spreadsheets.job import SpreadsheetJob, spreadsheet_files
         from predictions.workup.kind import WORKUP
 
-        kinds.register(CheckWithOpinions(), WORKUP, DIARY, MEDICINE)
-        registry.register(RecordJob(), SecondOpinionsJob(), SpreadsheetJob(), FhirImportJob())
+        kinds.register(CheckWithOpinions(), WORKUP, DIARY, MEDICINE, DOCUMENT, IMPORT)
+        registry.register(RecordJob(), SecondOpinionsJob(), SpreadsheetJob(), ImportJob())
         export.sources.extend([history_files, spreadsheet_files, closing.closed_step_files])
         export.sources.extend([amending.amendment_files, published.plan_files])
         amending.revisers.append(carried_readings.revise_later_checks)
         views.stand_ins.append(amending.page_in_place_of_record)
-        export.sources.extend([guided_week_files, reminder_files])
+        export.sources.extend([guided_week_files, reminder_files, waiting_import_files])
         upkeep.chores.extend([stored.renew_outdated, send_due])
         post_migrate.connect(stored.derive_after_migrating, sender=self)
         erasure.watch_deletions()

@@ -6,7 +6,8 @@ from playwright.sync_api import expect
 
 from benchmarks.site import PASSWORD, wait_for
 from tests.browser import DESKTOP, assert_accessible, register, sign_in
-from tests.predictions.test_fhir import PORTAL, as_bundle
+from tests.imports.steps import bundle
+from tests.imports.test_importing import PORTAL
 from tests.predictions.test_predict import CLEAN
 
 
@@ -224,10 +225,10 @@ def test_a_clinic_scores_a_file_imports_a_bundle_and_reads_the_api_docs(page, si
     page.goto("/check/")
     follow(page, "Fill it in from a patient portal")
     page.set_input_files(
-        "[name=file]", {"name": "record.json", "mimeType": "application/json", "buffer": as_bundle(PORTAL)}
+        "#files", {"name": "record.json", "mimeType": "application/json", "buffer": bundle(*PORTAL)}
     )
-    press(page, "Read the file")
-    expect(page.get_by_text("latest values from your file")).to_be_visible()
+    press(page, "Add all this to the history")
+    follow(page, "Start a heart check from this")
     assert_accessible(page)
     choose(page, diabetes="no")
     press(page, "See my result")

@@ -3,7 +3,7 @@
 from datetime import timedelta
 from typing import Any
 
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q
 from django.db.models.signals import pre_delete
 from django.dispatch import receiver
 from django.utils import timezone
@@ -11,7 +11,7 @@ from django.utils import timezone
 from accounts.models import User, lock_accounts
 from imaging.intake import parts
 from imaging.models import Upload, UploadStart
-from predictions.models import State
+from predictions.models import Document, Import, State
 
 ABANDONED_AFTER = timedelta(hours=1)
 FAILED_UPLOAD_KEPT = timedelta(days=3)  # so that an admin can put the fault right and retry the job
@@ -27,7 +27,8 @@ def tidy() -> None:
     now = timezone.now()
     UploadStart.objects.filter(created_at__lt=now - timedelta(hours=1)).delete()
     abandoned = Q(state=State.RECEIVING, touched_at__lt=now - ABANDONED_AFTER)
-    nothing_to_tell = Q(state=State.DONE, studies=None, exam_refusals=[])
+    gave_others = (Exists(each.objects.filter(upload_id=OuterRef("pk"))) for each in (Document, Import))
+    nothing_to_tell = Q(*(~gave for gave in gave_others), state=State.DONE, studies=None, exam_refusals=[])
     Upload.objects.filter(abandoned | nothing_to_tell).delete()
     expired = Upload.objects.filter(state=State.FAILED, finished_at__lt=now - FAILED_UPLOAD_KEPT, size__gt=0)
     for upload in expired:

@@ -1,4 +1,7 @@
-"""An upload's job: from raw files to a record for each exam that can be used, measured while it is at hand."""
+"""An upload's job: from raw files to a record for each exam and document, and a preview of each import.
+
+An exam is measured while it is at hand.
+"""
 
 import logging
 import time
@@ -12,14 +15,19 @@ from uuid import UUID, uuid4
 
 from django.utils import timezone
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 
 from accounts.models import lock_accounts
+from accounts.time_zones import in_zone_of
 from imaging.intake import erasure, parts
+from imaging.intake.other_files import MOST_FILES, OtherFiles
 from imaging.models import Study, Upload
 from imaging.reading import studies
 from imaging.reading.kind import READING_SHARE, kind_for
 from imaging.reading.result import ExamInputs
 from ml.readers.exams import Exam
+from ml.readers.health_records.formats import Format, identify_each, is_zip
+from ml.readers.intake import read_upload
 from ml.refusal import Refusal
 from ml.wording import storable
 from predictions.check.profile import profile_of
@@ -33,6 +41,10 @@ from predictions.records.job import Product
 logger = logging.getLogger(__name__)
 
 MIDDAY = time_of_day(12)
+NOT_RECOGNISED = gettext_noop(
+    "We can't tell what this is. We take a PDF, a photo, a scan, an ECG, or an export from a cuff app, Apple Health "
+    "or a patient portal. If those are in a zip, unpack it and add the files."
+)
 
 
 @dataclass(frozen=True)
@@ -45,6 +57,7 @@ class UsableExam:
 
 @dataclass
 class Contents:
+    others: OtherFiles
     usable: list[UsableExam] = field(default_factory=list)
     refusals: list[str] = field(default_factory=list)
 
@@ -53,9 +66,9 @@ class UploadJob(JobType[Upload, Contents]):
     model = Upload
 
     def compute(self, job: Upload) -> Contents:
-        contents = Contents()
-        with scratch.folder(job.pk) as folder:
-            exams = _read(job, folder)
+        contents = Contents(others := OtherFiles(job))
+        with scratch.folder(job.pk) as folder, in_zone_of(job.patient):
+            exams, formats = _read(job, folder, others)
             for index, exam in enumerate(exams):
                 record_id = uuid4() if contents.usable else job.pk
                 try:
@@ -64,7 +77,9 @@ class UploadJob(JobType[Upload, Contents]):
                     contents.usable.append(_take(job, record_id, exam, index, len(exams), folder / "copies"))
                 except Refusal as refusal:
                     contents.refusals.append(storable(str(refusal)))
-        if not contents.usable:
+            others.read(formats, gives_first_entry=not contents.usable)
+        contents.refusals += others.refusals
+        if not (contents.usable or others.documents or others.imports):
             raise Refusal(" ".join(dict.fromkeys(contents.refusals)))
         return contents
 
@@ -77,7 +92,8 @@ class UploadJob(JobType[Upload, Contents]):
         for exam in product.usable:
             if exam.product:
                 lifecycle.claim_new(exam.record)
-        add_together([exam.record for exam in product.usable], job.sender_id)
+        add_together([*(exam.record for exam in product.usable), *product.others.records], job.sender_id)
+        product.others.store()
         Study.objects.bulk_create(exam.study for exam in product.usable)
         for exam in product.usable:
             if exam.product and lifecycle.complete(exam.record, exam.product):
@@ -94,17 +110,34 @@ class UploadJob(JobType[Upload, Contents]):
         erasure.tidy()
 
 
-def _read(upload: Upload, folder: Path) -> list[Exam | Refusal]:
-    from ml.readers.intake import read_upload  # the web process reads no DICOM
-
+def _read(
+    upload: Upload, folder: Path, others: OtherFiles
+) -> tuple[list[Exam | Refusal], dict[Path, Format]]:
+    """Its exams, and the format of each file that is something else."""
     if not upload.size:
-        raise Refusal(_("The uploaded files were removed before they could be read. Upload the scan again."))
+        raise Refusal(_("The uploaded files were removed before they could be read. Add them again."))
     parts.split(parts.stored(upload), upload.file_sizes, folder / "raw")
-    return read_upload(
-        [folder / "raw"],
-        progress=lambda done: upload.report_progress(READING_SHARE * done),
-        copies=folder / "copies",
-    )
+    files = sorted((folder / "raw").iterdir())
+    formats = identify_each(files)
+    if not (rest := [file for file in files if file not in formats]):
+        return [], formats
+    from ml.readers.finding import NoScan  # DICOM's libraries are large, so only a scan loads them
+
+    # Beside a loose scan, a PDF or picture is the disc's own. Beside a zipped one, the person chose it.
+    is_disc = not all(map(is_zip, rest))
+    try:
+        exams = read_upload(
+            rest, progress=lambda done: upload.report_progress(READING_SHARE * done), copies=folder / "copies"
+        )
+    except NoScan as error:
+        if not formats:
+            raise Refusal(NOT_RECOGNISED) from error
+        for file in rest[:MOST_FILES]:
+            others.refuse(file, _(NOT_RECOGNISED))
+        return [], formats
+    except Refusal as refusal:
+        exams = [refusal]
+    return exams, {} if is_disc else formats
 
 
 def _take(upload: Upload, record_id: UUID, exam: Exam, index: int, count: int, copies: Path) -> UsableExam:

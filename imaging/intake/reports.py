@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 from uuid import UUID
 
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.http import HttpRequest
 
 from accounts.access import user_of
 from accounts.export import HeldFile, json_file
 from accounts.models import User
 from imaging.models import Upload
-from predictions.models import Record, State
+from predictions.models import Import, Record, State
 from predictions.records.access import of_visible_patients
 
 DOWNLOADED = ("id", "created_at", "entered_by_name", "state", "message", "exam_refusals")
@@ -22,18 +22,33 @@ def visible_to(user: User) -> QuerySet[Upload]:
 
 
 def without_result(sender: User) -> QuerySet[Upload]:
-    """Their own that are still being read, or of which some exam gave no entry. Newest first."""
-    sent = visible_to(sender).filter(sender=sender)
-    return sent.exclude(Q(state=State.DONE, exam_refusals=[])).order_by("-created_at")
+    """Their own that are still being read, await a yes, or hold something that gave no entry. Newest first."""
+    waiting = Import.objects.filter(upload_id=OuterRef("pk"), state__in=(State.UNCONFIRMED, State.FAILED))
+    sent = visible_to(sender).filter(sender=sender).annotate(awaits_confirmation=Exists(waiting))
+    return sent.exclude(state=State.DONE, exam_refusals=[], awaits_confirmation=False).order_by("-created_at")
+
+
+def given_by(upload: Upload) -> Q:
+    """A condition on records."""
+    imported = Import.objects.filter(upload_id=upload.pk).values("pk")
+    return Q(study__upload=upload) | Q(document__upload_id=upload.pk) | Q(pk__in=imported)
 
 
 def records_of(upload: Upload) -> QuerySet[Record]:
-    return Record.objects.history_of(upload.patient_id).filter(study__upload=upload)
+    return Record.objects.history_of(upload.patient_id).filter(given_by(upload))
+
+
+def waiting_imports(upload: Upload) -> list[Import]:
+    """Those that are not in the history yet."""
+    imports = Import.objects.filter(upload_id=upload.pk).exclude(state=State.DONE)
+    return list(imports.defer("histories", "previews").order_by("created_at"))
 
 
 def in_place_of_record(user: User, record_id: UUID) -> Upload | None:
     """An upload stands for its first record until that exists, and for good if it gave none."""
-    return visible_to(user).exclude(state=State.DONE).filter(pk=record_id).first()
+    waiting = Import.objects.filter(pk=OuterRef("pk")).exclude(state=State.DONE)
+    uploads = visible_to(user).annotate(awaits_confirmation=Exists(waiting))
+    return uploads.exclude(state=State.DONE, awaits_confirmation=False).filter(pk=record_id).first()
 
 
 def page_in_place_of_record(request: HttpRequest, record_id: UUID) -> str | None:

@@ -15,6 +15,7 @@ from accounts.models import User, lock_accounts
 from imaging.intake import parts
 from imaging.models import Part, Study, Upload
 from ml.readers.limits import MAX_FILES, MAX_UPLOAD_BYTES
+from predictions.documents import saving as documents
 from predictions.files import file_store
 from predictions.jobs import lifecycle
 from predictions.models import Queue, State
@@ -40,11 +41,15 @@ def limits() -> dict[str, str | int]:
 
 
 def too_many_files() -> str:
-    return _("That is more than %(files)s files. Choose only the folder with the heart scan.") % limits()
+    return (
+        _("That is more than %(files)s files. Choose only the files or the folder that you need.") % limits()
+    )
 
 
 def too_large() -> str:
-    return _("That is more than %(gigabytes)s GB. Choose only the folder with the heart scan.") % limits()
+    return (
+        _("That is more than %(gigabytes)s GB. Choose only the files or the folder that you need.") % limits()
+    )
 
 
 def start(patient: User, sender: User, file_sizes: list[int], upload_id: UUID | None = None) -> Upload:
@@ -55,7 +60,9 @@ def start(patient: User, sender: User, file_sizes: list[int], upload_id: UUID | 
     if size > MAX_UPLOAD_BYTES:
         raise Declined(too_large(), 413)
     if not size:
-        raise Declined(_("That is empty. Choose the whole folder or zip that the hospital gave you."), 400)
+        raise Declined(
+            _("That is empty. Choose a file, or the whole folder that the hospital gave you."), 400
+        )
     with lock_accounts(patient.pk, sender.pk):  # or uploads that start together would each see room
         if upload_id and (begun := Upload.objects.filter(pk=upload_id).first()):
             return begun
@@ -64,8 +71,8 @@ def start(patient: User, sender: User, file_sizes: list[int], upload_id: UUID | 
             raise Declined(message % limits(), 429)
         if _bytes_held(patient) + size > settings.SCAN_QUOTA_GB * GB:
             message = _(
-                "An account can hold %(quota)s GB of scans, and this would go past that. "
-                "Delete an older scan from the history, then try again."
+                "An account can hold %(quota)s GB of scans and documents, and this would go past that. "
+                "Delete an older one from the history, then try again."
             )
             raise Declined(message % limits(), 413)
         sender.upload_starts.create()
@@ -83,7 +90,9 @@ def start(patient: User, sender: User, file_sizes: list[int], upload_id: UUID | 
 
 def _bytes_held(patient: User) -> int:
     held = (Upload.objects.filter(patient=patient), Study.objects.filter(record__patient=patient))
-    return sum(rows.aggregate(total=Sum("size", default=0))["total"] for rows in held)
+    return documents.bytes_held(patient) + sum(
+        rows.aggregate(total=Sum("size", default=0))["total"] for rows in held
+    )
 
 
 def receive(upload: Upload, index: int, data: bytes) -> None:
@@ -108,8 +117,12 @@ def finish(upload: Upload) -> None:
 def send_whole(patient: User, sender: User, files: Sequence[File], upload_id: UUID) -> None:
     """Files that came in one request. Sent again under the same id, at once or later, they are one upload."""
     with lock_accounts(patient.pk):
-        if patient.records.filter(pk=upload_id).exists():
+        waiting = patient.imports.filter(pk=upload_id).exclude(state=State.DONE)
+        if patient.records.filter(pk=upload_id).exists() or (
+            waiting.exists() and patient.uploads.filter(pk=upload_id).exists()
+        ):
             return
+        patient.imports.filter(pk=upload_id).delete()  # it was undone, or its report was dismissed
         patient.uploads.filter(pk=upload_id, state=State.DONE).delete()  # its record has been deleted since
     upload = start(patient, sender, [file.size for file in files], upload_id)
     if upload.state == State.RECEIVING:

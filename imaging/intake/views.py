@@ -20,7 +20,8 @@ from imaging.intake import reports, uploads
 from imaging.intake.erasure import FAILED_UPLOAD_KEPT
 from imaging.models import PART_BYTES, Upload
 from ml.readers.limits import MAX_FILES, MAX_UPLOAD_BYTES
-from predictions.models import State
+from predictions.exchange.imports.result import SOURCES
+from predictions.models import Import, Record, State
 from predictions.plan.urgency import most_urgent_first
 from predictions.records import timeline
 from predictions.records.access import of_visible_patients
@@ -102,13 +103,16 @@ def report(request: HttpRequest, upload_id: UUID) -> HttpResponse:
     context = {"upload": upload, "is_own": upload.patient_id == user.pk, "raw_days": FAILED_UPLOAD_KEPT.days}
     if not upload.is_pending:
         records = list(reports.records_of(upload))
-        only = records[0] if len(records) == 1 and not upload.exam_refusals else None
+        imports = reports.waiting_imports(upload) if user.pk in (upload.patient_id, upload.sender_id) else []
+        given: list[Record | Import] = [*records, *imports]
+        only = given[0] if len(given) == 1 and not upload.exam_refusals else None
         if "HX-Request" in request.headers:
             return HttpResponseClientRedirect((only or upload).get_absolute_url())
         if only:
             return redirect(only)
         log_access(user, upload.patient_id, Action.OPENED_RESULT, upload.pk)
         context["rows"] = timeline.rows(most_urgent_first(records), for_clinician=not context["is_own"])
+        context["imports"] = [(each, SOURCES[each.source]) for each in imports]
     return render(request, "imaging/upload_report.html", context)
 
 

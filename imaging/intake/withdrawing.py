@@ -11,7 +11,7 @@ from accounts.access import log_access, user_of
 from accounts.models import Action, User, lock_accounts
 from imaging.intake import reports
 from imaging.models import Upload
-from predictions.models import Amendment, Change, Record
+from predictions.models import Amendment, Change, Import, Record
 from predictions.records import amending, withdrawing
 from predictions.records.timeline import title_of
 
@@ -39,9 +39,10 @@ def withdraw(upload: Upload, clinician: User) -> None:
         if not records:
             about = Amendment(patient_id=upload.patient_id, record_id=upload.pk, entered_at=upload.created_at)
             amending.note(about, clinician, Change.WITHDRAWN)
+        Import.objects.filter(upload_id=upload.pk).delete()
         upload.delete()
 
 
 def _records_of(upload: Upload) -> QuerySet[Record]:
     """Its first is also found by id, since a record that was refused has no study."""
-    return upload.patient.records.filter(Q(study__upload=upload) | Q(pk=upload.pk))
+    return upload.patient.records.filter(reports.given_by(upload) | Q(pk=upload.pk))

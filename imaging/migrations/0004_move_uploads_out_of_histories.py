@@ -59,6 +59,6 @@ def mark_unconfirmed(apps: Any, schema_editor: Any) -> None:
 
 
 class Migration(migrations.Migration):
-    dependencies = [("imaging", "0003_upload_as_job"), ("predictions", "0007_explicit_states_and_imports")]
+    dependencies = [("imaging", "0003_upload_as_job"), ("predictions", "0007_explicit_states")]
 
     operations = [migrations.RunPython(move_uploads), migrations.RunPython(mark_unconfirmed)]

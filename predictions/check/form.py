@@ -3,6 +3,7 @@ from datetime import date
 from typing import Any
 
 from django import forms
+from django.utils.formats import date_format
 from django.utils.translation import gettext
 
 from ml import wording
@@ -102,11 +103,17 @@ class HealthForm(forms.Form):
         for reading in layout.READINGS:
             if (carried := [each for each in reading if each in dated]) and name == carried[-1]:
                 again = reading_dates.again_box(reading)
+                notes = [
+                    gettext("%(label)s is from %(day)s.")
+                    % {"label": gettext(INPUTS[each].label), "day": date_format(dated[each], "j F Y")}
+                    for each in carried
+                    if dated[each] != dated[name]
+                ]
                 shown.carried = CarriedReading(
-                    min(dated[each] for each in carried),
+                    dated[name],
                     again,
                     again in self.data,
-                    str(labels.GIVES_WAY.get(name, "")),
+                    " ".join([*notes, str(labels.GIVES_WAY.get(name, ""))]).strip(),
                 )
         if self.draft and self.draft.has_home_average and name in PRESSURES:
             shown.hint = gettext("This is filled in with your home average, and is judged by home limits.")

@@ -49,8 +49,6 @@ class Draft(DatedAnswers):
 
     is_complete = False
 
-    is_imported: bool = False  # some of it is from a portal's file
-
 
 class CheckInputs(DatedAnswers):
     is_correction: bool

@@ -1,7 +1,6 @@
 from http import HTTPStatus
 from uuid import UUID
 
-from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
@@ -10,7 +9,7 @@ from django.views.decorators.http import require_http_methods, require_safe
 
 from accounts.access import log_access, patient_for, user_of
 from accounts.models import Action, User
-from predictions.check import imported, prefill, standing_answers
+from predictions.check import prefill, standing_answers
 from predictions.check.form import HealthForm
 from predictions.check.kind import CHECK
 from predictions.check.presenter import CheckPresenter
@@ -28,9 +27,12 @@ def new_check(request: HttpRequest, patient_id: UUID | None = None) -> HttpRespo
     patient = patient_for(request, patient_id)
     if request.method == "POST":
         return _submit(request, patient, HealthForm(request.POST, earlier=_started_from(request, patient)))
-    return _draft_page(
-        request, patient, _known_answers(request, patient, open_latest_check(request, patient))
-    )
+    last = latest_check(patient)
+    draft = standing_answers.draft_for(patient.pk, CHECK.inputs_of(last) if last else None)
+    if draft.answers:
+        log_access(user_of(request), patient.pk, Action.OPENED_FORM, last.pk if last else None)
+    initial = prefill.likely_units(request) | prefill.as_entered(draft)
+    return form_page(request, patient, HealthForm(initial=initial, earlier=draft))
 
 
 @require_http_methods(["GET", "POST"])
@@ -57,26 +59,6 @@ def report(request: HttpRequest, record_id: UUID) -> HttpResponse:
         content_type="application/pdf",
         headers={"Content-Disposition": disposition},
     )
-
-
-def imported_form(request: HttpRequest, patient: User, found: imported.ImportedValues) -> HttpResponse:
-    last = open_latest_check(request, patient)
-    for note in imported.cautions(found, last):
-        messages.warning(request, note)
-    known = _known_answers(request, patient, last)
-    return _draft_page(request, patient, imported.draft(found, known, last.day if last else None))
-
-
-def _known_answers(request: HttpRequest, patient: User, last: CheckPresenter | None) -> Draft:
-    known = standing_answers.draft_for(patient.pk, last.inputs if last else None)
-    if known.answers and not last:  # opening a check has been logged already
-        log_access(user_of(request), patient.pk, Action.OPENED_FORM)
-    return known
-
-
-def _draft_page(request: HttpRequest, patient: User, draft: Draft) -> HttpResponse:
-    initial = prefill.likely_units(request) | prefill.as_entered(draft)
-    return form_page(request, patient, HealthForm(initial=initial, earlier=draft))
 
 
 def open_latest_check(request: HttpRequest, patient: User) -> CheckPresenter | None:

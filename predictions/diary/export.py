@@ -3,16 +3,15 @@
 import csv
 import io
 from collections.abc import Iterator
+from dataclasses import replace
 
 from accounts.export import HeldFile, json_file
 from accounts.models import User
-from ml.inputs.catalogue import QUANTITIES
-from predictions.check.codes import BLOOD_PRESSURE_PANEL, PRESSURES
-from predictions.check.export import home_average
+from predictions.check.observations import blood_pressure, home_average, observation_of
 from predictions.diary.result import MEASURES, DiaryInputs
 from predictions.models import Reading, Record
 from predictions.plan.stored import plan_of
-from predictions.records.exported import Amount, Category, Component, Concept, Exported, Observation, Report
+from predictions.records.exported import Exported, Observation, Report
 
 MOST_EXPORTED = 10_000  # of one record: each is some 1.5 kB of FHIR
 AT_HOME = "Self-measured at home"
@@ -41,21 +40,9 @@ def guided_week_files(patient: User) -> Iterator[HeldFile]:
 
 
 def _observations(reading: Reading) -> Iterator[Observation]:
-    amounts = {name: _amount(name, getattr(reading, name)) for name in MEASURES}
     if reading.systolic_bp:
-        parts = tuple(Component(_concept(name), amounts[name]) for name in PRESSURES)
-        panel = Concept("Blood pressure", BLOOD_PRESSURE_PANEL)
-        yield Observation(Category.VITAL_SIGNS, reading.taken_at, panel, components=parts, method=AT_HOME)
+        pressure = blood_pressure(reading.taken_at, (reading.systolic_bp, reading.diastolic_bp))
+        yield replace(pressure, method=AT_HOME)
     for name in ("pulse", "weight_kg"):
-        if amounts[name]:
-            yield Observation(
-                Category.VITAL_SIGNS, reading.taken_at, _concept(name), amounts[name], method=AT_HOME
-            )
-
-
-def _concept(name: str) -> Concept:
-    return Concept(QUANTITIES[name].label, QUANTITIES[name].loinc[0])
-
-
-def _amount(name: str, value: float | None) -> Amount | None:
-    return None if value is None else Amount(value, QUANTITIES[name].units[0].code)
+        if value := getattr(reading, name):
+            yield replace(observation_of(name, value, "", reading.taken_at), method=AT_HOME)

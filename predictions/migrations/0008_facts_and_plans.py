@@ -9,7 +9,7 @@ import predictions.models.fields
 class Migration(migrations.Migration):
     dependencies = [
         ("accounts", "0009_submissions"),
-        ("predictions", "0007_explicit_states_and_imports"),
+        ("predictions", "0007_explicit_states"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 

@@ -29,11 +29,6 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.AlterField(
-            model_name="fhirimport",
-            name="source",
-            field=models.CharField(blank=True, help_text="Empty once it has been read.", max_length=200),
-        ),
-        migrations.AlterField(
             model_name="spreadsheet",
             name="source",
             field=models.CharField(blank=True, help_text="Empty once it has been read.", max_length=200),

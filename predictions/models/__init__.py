@@ -1,8 +1,9 @@
 from predictions.models.amendment import Amendment, Change
 from predictions.models.diary import GuidedWeek, Reading
+from predictions.models.documents import Document, DocumentPage
 from predictions.models.fact import Fact
-from predictions.models.fhir_import import FhirImport
 from predictions.models.files import FilePin, LooseFile
+from predictions.models.imports import Import, ImportedValue
 from predictions.models.installed import InstalledModel
 from predictions.models.job import FailedJob, Heartbeat, Job, Queue, State
 from predictions.models.opinions import SecondOpinions
@@ -17,12 +18,15 @@ __all__ = [
     "Amendment",
     "Change",
     "ClosedStep",
+    "Document",
+    "DocumentPage",
     "Fact",
     "FailedJob",
-    "FhirImport",
     "FilePin",
     "GuidedWeek",
     "Heartbeat",
+    "Import",
+    "ImportedValue",
     "InstalledModel",
     "Job",
     "LooseFile",

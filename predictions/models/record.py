@@ -17,6 +17,10 @@ class RecordQuerySet(models.QuerySet["Record"]):
         """Newest first, without entries that have been corrected."""
         return self.filter(patient=patient, corrected_by=None).order_by("-occurred_at", "-created_at")
 
+    def entries_of(self, patient: User | UUID) -> "RecordQuerySet":
+        """The history as a person reads it, in which an import stands for all that it brought."""
+        return self.history_of(patient).filter(part_of=None)
+
     def listed(self) -> "RecordQuerySet":
         """Without the job's own times and counts, which cost as much to load as the rest."""
         return self.defer(
@@ -74,6 +78,15 @@ class Record(Job):
         "self", models.CASCADE, null=True, related_name="corrects", db_index=False
     )
 
+    part_of = models.ForeignKey(
+        "self",
+        models.CASCADE,
+        null=True,
+        related_name="parts",
+        db_index=False,
+        help_text="The import that brought it, which stands for it in the list of entries.",
+    )
+
     objects = RecordQuerySet.as_manager()
 
     class Meta(Job.Meta):
@@ -89,6 +102,9 @@ class Record(Job):
                 fields=["corrected_by"],
                 condition=models.Q(corrected_by__isnull=False),
                 name="record_corrected",
+            ),
+            models.Index(
+                fields=["part_of"], condition=models.Q(part_of__isnull=False), name="record_part_of"
             ),
             models.Index(
                 fields=["entered_by"], condition=models.Q(entered_by__isnull=False), name="record_entered_by"

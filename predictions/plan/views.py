@@ -37,7 +37,7 @@ def home(request: HttpRequest) -> HttpResponse:
     if not request.user.is_authenticated:
         return render(request, "landing.html")
     user, drawn_at = user_of(request), timezone.now()
-    records = Record.objects.history_of(user)
+    records = Record.objects.entries_of(user)
     waiting = records.filter(state__in=PENDING).count()
     if "HX-Request" in request.headers:
         # The page asks while a result is awaited. A reload moves the focus, so it comes only with news.

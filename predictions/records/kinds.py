@@ -83,6 +83,7 @@ class Kind(ABC, Generic[Inputs]):
     inputs_type: type[Inputs]
     template: str  # the body of the record's page, in every state
     alert_template: str = ""  # what cannot wait, above all else on that page
+    has_own_advice = True  # otherwise its page always shows the plan's next step
     stylesheets: tuple[str, ...] = ()  # static paths
     scripts: tuple[str, ...] = ()  # these load once, and `template` is swapped in when a job ends
     has_images = False  # a line in a list does not show them, so agreeing is never the default there

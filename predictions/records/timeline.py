@@ -27,7 +27,7 @@ class Row:
 
 
 def page_of(patient: User, number: str | None, size: int = PAGE_SIZE) -> Page[Record]:
-    return Paginator(Record.objects.history_of(patient).listed(), size).get_page(number)
+    return Paginator(Record.objects.entries_of(patient).listed(), size).get_page(number)
 
 
 def rows(records: Iterable[Record], *, for_clinician: bool = False) -> list[Row]:

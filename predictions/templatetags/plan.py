@@ -12,6 +12,7 @@ from predictions.plan import presenter, urgency
 from predictions.plan.clinician_presenter import ClinicianPlan
 from predictions.plan.patient_presenter import PatientPlan
 from predictions.plan.stored import plan_of
+from predictions.records.kinds import kind_of
 
 register = template.Library()
 register.filter(presenter.say)
@@ -26,6 +27,8 @@ def plan_for_clinician(patient: User, plan: Plan | None = None) -> dict[str, Any
 @register.inclusion_tag("predictions/plan/notice.html")
 def plan_if_more_urgent(record: Record, is_own: bool) -> dict[str, Any]:
     plan = plan_of(record.patient_id)
+    if not kind_of(record).has_own_advice:
+        return _notice(record.patient_id, plan, is_own) if plan.called_for else {}
     if not urgency.is_outdone(record, plan):
         return {}
     return _notice(record.patient_id, plan, is_own) | {"is_beside_a_record": True}

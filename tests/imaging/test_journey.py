@@ -144,9 +144,9 @@ def test_what_goes_wrong_is_explained_and_leaves_nothing(uploading, site, tmp_pa
     )
 
     choose(page, b"Dear Sir", "letter.txt")
-    expect(page.get_by_text("holds no DICOM")).to_be_visible()
+    expect(page.get_by_text("can't tell what this is")).to_be_visible()
     assert_accessible(page)
-    page.get_by_role("link", name="Upload another scan").click()
+    page.get_by_role("link", name="Add another file").click()
     page.wait_for_load_state()
     page.context.clear_cookies(name="sessionid")
     choose(page, b"scan")

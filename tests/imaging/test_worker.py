@@ -63,7 +63,7 @@ def test_it_reports_progress(client, monkeypatch):
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        (lambda: b"Dear Sir", "no DICOM"),
+        (lambda: b"Dear Sir", "can't tell what this is"),
         (lambda: study_zip()[:-5000], "damaged"),
         (lambda: zipped(images()[:8] + images(PatientName="Other^Otto", PatientID="9")[8:16]), "one person"),
         (lambda: zipped(images(Modality="CT")[:2]), "a CT scan"),

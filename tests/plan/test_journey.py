@@ -28,7 +28,7 @@ def test_a_patient_follows_their_plan_and_then_meets_an_emergency(page):
         page.get_by_role("link", name="Download your plan").click()
     assert download.value.path().read_bytes().startswith(b"%PDF")
 
-    follow(page, "Upload a scan")
+    follow(page, "Add a file")
     unnamed = {"a": dicom(), "b": racing(SOPInstanceUID="2.25.41", StudyInstanceUID="2.25.40")}
     page.set_input_files(
         "#files", {"name": "disc.zip", "mimeType": "application/zip", "buffer": zipped(unnamed)}

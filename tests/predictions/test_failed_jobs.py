@@ -6,12 +6,12 @@ from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 
 from imaging.models import DicomExport, Upload
-from predictions.exchange.fhir.job import start_import
 from predictions.files import file_store
 from predictions.jobs import lifecycle
 from predictions.jobs.registry import job_types
-from predictions.models import FhirImport, SecondOpinions, Spreadsheet, State
+from predictions.models import Import, SecondOpinions, Spreadsheet, State
 from tests.imaging import scans
+from tests.imports.steps import CUFF, waiting
 from tests.pages import text_of
 from tests.predictions.test_predict import CLEAN
 
@@ -28,6 +28,7 @@ def failed(transactional_db, own_store, monkeypatch, client_of, patient, clinici
     """A job of each type that has used up its attempts."""
     own = client_of(patient)
     own.post(f"/records/{scans.analysed(own, scans.ct_zip()).pk}/dicom/")
+    own.post(waiting(own, CUFF).get_absolute_url())
     sheet = ContentFile(CLEAN.encode(), "Unmistakable.csv")
     client_of(clinician).post("/files/", {"task": "risk", "file": sheet})
     add_check(patient)
@@ -35,8 +36,7 @@ def failed(transactional_db, own_store, monkeypatch, client_of, patient, clinici
     jobs = [
         add_check(patient, run=False),
         scans.upload(own, scans.ct_zip()),
-        start_import(patient, patient, ContentFile(b"{}")),
-        *(model.objects.get() for model in (DicomExport, Spreadsheet, SecondOpinions)),
+        *(model.objects.get() for model in (DicomExport, Spreadsheet, SecondOpinions, Import)),
     ]
     with monkeypatch.context() as patch:
         for job in jobs:
@@ -57,16 +57,16 @@ def test_each_type_is_listed_without_its_content_and_a_retry_finishes_it(failed,
         assert job.pk.hex[:8] in page
         assert "1 failed job(s) queued again" in retry(admin, job)
         lifecycle.run(model, job.pk)
-        assert model.objects.get(pk=job.pk).state == (State.REFUSED if model is FhirImport else State.DONE)
+        assert model.objects.get(pk=job.pk).state == State.DONE
     assert "No job has failed" in text_of(admin.get(PAGE))
-    assert not Spreadsheet.objects.get().source and not FhirImport.objects.get().source
+    assert not Spreadsheet.objects.get().source and not Import.objects.get().histories
 
 
 def test_a_job_whose_files_have_gone_is_not_queued_and_says_why(failed, admin):
     for name in list(file_store.held_files()):
         default_storage.delete(name)
     Spreadsheet.objects.update(source="")
-    for model in (Upload, FhirImport, Spreadsheet, DicomExport):
+    for model in (Upload, Spreadsheet, DicomExport):
         assert "cannot be retried, because their files have gone" in retry(admin, failed[model])
         assert model.objects.get(pk=failed[model].pk).state == State.FAILED
 

@@ -5,16 +5,15 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
-from datetime import date
 from pathlib import Path
 
 from ml.readers import dates
-from ml.readers.dates import DATE, DateOrder, DateQuestion
+from ml.readers.dates import DATE, DateOrder
 from ml.readers.documents import lab_rows, pdf
-from ml.readers.documents.lab_rows import Header, LabValue
+from ml.readers.documents.lab_rows import Header
+from ml.readers.documents.lab_values import LabReport, LabValue
 from ml.readers.documents.pdf import Line
 from ml.refusal import Refusal
-from ml.stored import Stored
 
 MOST_PAGES = 30
 SAME_IN_TWO_UNITS = 0.02  # as far apart as rounding puts them
@@ -31,12 +30,6 @@ NOT_RESULTS = re.compile(
 )
 RESULTS_AGAIN = re.compile(r"\W*(current|latest|today's|your) results?\W*$", re.IGNORECASE)
 SPECIMEN = re.compile(r"\b(?:(?P<urine>urin\w+)|serum|plasma|blood|metabolic|chemistry)\b", re.IGNORECASE)
-
-
-class LabReport(Stored):
-    values: tuple[LabValue, ...] = ()
-    collected: date | None = None  # never the day on which it was printed
-    question: DateQuestion | None = None  # in place of that date, where it could be either of two
 
 
 def read_lab_report(path: Path, *, date_order: DateOrder | None = None) -> LabReport:

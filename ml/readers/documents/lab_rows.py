@@ -9,9 +9,9 @@ from ml.inputs.catalogue import QUANTITIES
 from ml.inputs.fields import Invalid, may_mean_thousands
 from ml.inputs.units import Unit
 from ml.readers.dates import DATE
+from ml.readers.documents.lab_values import LabValue
 from ml.readers.documents.pdf import Line
 from ml.readers.lab_names import lab_named, unit_of
-from ml.stored import Stored
 
 Span = tuple[float, float]
 
@@ -40,13 +40,6 @@ OTHER_HEADING = re.compile(
     re.IGNORECASE,
 )
 DATE_HEADING = re.compile(r"date|(date )?collected|(collection|sample|test) date", re.IGNORECASE)
-
-
-class LabValue(Stored):
-    name: str  # in the catalogue
-    value: float  # in the standard unit
-    number: str  # as printed
-    unit: str  # the label of the catalogue's unit that it is printed in
 
 
 class Token(NamedTuple):

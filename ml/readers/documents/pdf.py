@@ -1,6 +1,5 @@
 """A PDF's pages as pictures, which can run nothing, and as lines of text. Its scripts and forms are never started."""
 
-import io
 import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -9,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import pypdfium2 as pdfium
+from PIL import Image
 
 from ml.refusal import Refusal
 
@@ -45,13 +45,12 @@ def count_pages(path: Path) -> int:
         return len(document)
 
 
-def render_page(path: Path, index: int) -> bytes:
-    """As a PNG. Pages count from 0."""
+def render_page(path: Path, index: int) -> Image.Image:
+    """Pages count from 0."""
     with _opened(path) as document, closing(document[index]) as page:
         with closing(page.render(scale=LONGEST_SIDE / max(page.get_size()))) as bitmap:
-            picture = io.BytesIO()
-            bitmap.to_pil().save(picture, "PNG")
-        return picture.getvalue()
+            picture: Image.Image = bitmap.to_pil().convert("RGB")  # a copy, which outlives the bitmap
+        return picture
 
 
 def read_lines(path: Path, most_pages: int) -> list[Line]:

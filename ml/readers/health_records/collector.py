@@ -78,7 +78,9 @@ class Collector:
         else:
             self._count()
             shown = unit if unit in declared.units else declared.units[0]
-            self._readings.append(Reading(name=name, value=value, unit=shown.label, when=when))
+            self._readings.append(
+                Reading(name=name, value=value, unit=shown.label, when=when, at_home=sitting.at_home)
+            )
 
     def choice(self, name: str, option: str, when: When | None) -> None:
         if not (when := self.possible(when)):
@@ -180,7 +182,9 @@ class Collector:
         for sitting, numbers in self._sittings.items():
             if sitting.when:
                 for value in numbers["pulse"]:
-                    yield Reading(name="pulse", value=value, unit=unit, when=sitting.when)
+                    yield Reading(
+                        name="pulse", value=value, unit=unit, when=sitting.when, at_home=sitting.at_home
+                    )
 
     def _with_one_egfr(self, readings: list[Reading]) -> Iterable[Reading]:
         """Older reports give one with a factor for race and one without, which is the lower."""

@@ -56,6 +56,13 @@ def identify(path: Path) -> Format | None:
     return None
 
 
+def identify_each(paths: list[Path]) -> dict[Path, Format]:
+    """Those that are known. None is, on a hospital's disc: its PDFs and pictures only came along with the scan."""
+    if any(_is_dicom(read_file_at(path, DICOM_MARK[0].stop, 0)) for path in paths):
+        return {}
+    return {path: found for path in paths if (found := identify(path))}
+
+
 def is_zip(path: Path) -> bool:
     return read_file_at(path, 4, 0) == b"PK\x03\x04"
 

@@ -21,6 +21,7 @@ class Reading(Stored):
         ""  # the label of the catalogue's unit to show it in: the file's own, where the form offers it
     )
     when: When
+    at_home: bool = False  # False also where the file does not say
 
 
 class PressureReading(Stored):
@@ -60,6 +61,8 @@ class Reason(StrEnum):
     ENDED = "ended"
     SOMEONE_ELSE = "someone_else"
     REPEATED = "repeated"
+    NOT_FROM_A_FILE = "not_from_a_file"
+    TOO_MANY_MEDICINES = "too_many_medicines"
 
     @property
     def sentence(self) -> str:
@@ -80,6 +83,10 @@ _SENTENCES = {
     Reason.ENDED: _("It has ended."),
     Reason.SOMEONE_ELSE: _("It is about someone or something else."),
     Reason.REPEATED: _("It is in the file more than once. We kept one."),
+    Reason.NOT_FROM_A_FILE: _("We never take “not pregnant” from a file. A heart check asks about that."),
+    Reason.TOO_MANY_MEDICINES: _(
+        "The file lists too many medicines. We kept those still taken, and the newest."
+    ),
 }
 
 

@@ -72,7 +72,7 @@ def test_the_date_is_that_of_collection_and_is_asked_if_ambiguous(path):
 
 def test_a_pdf_is_shown_as_a_picture_or_refused(path):
     assert identify(drawn(path, ["Report"])) is Format.PDF
-    assert Image.open(io.BytesIO(pdf.render_page(path, 0))).height == pytest.approx(pdf.LONGEST_SIDE, abs=1)
+    assert pdf.render_page(path, 0).height == pytest.approx(pdf.LONGEST_SIDE, abs=1)
     with pytest.raises(Refusal, match="password"):
         pdf.count_pages(drawn(path, ["Report"], encrypt="secret"))
     path.write_bytes(b"%PDF-1.4\n")

@@ -1,0 +1,1 @@
+"""PDFs and photos, and the lab results that are copied from them."""
