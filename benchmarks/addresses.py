@@ -36,7 +36,6 @@ def pages(crowd: Crowd) -> dict[str, dict[str, str]]:
             "Trends": "/trends/",
             "Form": "/check/",
             "Form, correcting": f"{check}correct/",
-            "Form, from a file": "/check/import/",
             "Upload": "/upload/",
             **results,
             "Delete an entry": f"{check}delete/",

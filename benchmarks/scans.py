@@ -59,14 +59,14 @@ def through_the_site(site: Site, data: bytes) -> dict[str, float]:
         return _by_page(client, data)
 
 
-def result_page(client: httpx.Client, record: str) -> str:
+def result_page(client: httpx.Client, record: str, patience: float = 90) -> str:
     """Or its upload's, if that gave no record."""
 
     def finished() -> str | None:
         page = client.get(record, follow_redirects=True).raise_for_status().text
         return None if re.search('data-state="(queued|running)"', page) else page
 
-    return wait_for(finished, "the result")
+    return wait_for(finished, "the result", patience)
 
 
 def _by_page(client: httpx.Client, data: bytes) -> dict[str, float]:

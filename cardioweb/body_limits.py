@@ -18,7 +18,6 @@ from cardioweb.request_log import route_of
 from cardioweb.storage import space
 from ml.readers.limits import MAX_UPLOAD_BYTES
 from ml.spreadsheets.sheets import MAX_BYTES
-from predictions.exchange.fhir.importing import MAX_BUNDLE_BYTES
 
 # What the web server puts into `request.META` when it has no body to give.
 BODY_AWAITED = "cardioweb.body_awaited"
@@ -30,8 +29,6 @@ USUAL_LIMIT = 10**7
 MULTIPART_OVERHEAD = 10**6
 LARGER = {
     "spreadsheets": MAX_BYTES,
-    "import_fhir": MAX_BUNDLE_BYTES,
-    "import_fhir_for": MAX_BUNDLE_BYTES,
     "api:add_scan": MAX_UPLOAD_BYTES,
 }
 

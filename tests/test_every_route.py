@@ -18,12 +18,12 @@ from accounts.models import AccessEntry, Action
 from imaging.models import DicomExport, Upload
 from predictions.diary.result import NewReading
 from predictions.diary.saving import add_reading
-from predictions.exchange.fhir.job import start_import
 from predictions.jobs import lifecycle
 from predictions.medicines.result import Medicine
 from predictions.medicines.saving import add_medicine
 from predictions.models import Spreadsheet, State
 from tests.imaging import scans
+from tests.imports.steps import CUFF, pdf_of, waiting
 from tests.predictions.test_predict import CLEAN
 from tests.predictions.test_workup import VALUES
 
@@ -57,8 +57,11 @@ RULES = {
     **dict.fromkeys(("upload_finish", "upload_cancel"), (OWNER, "upload")),
     **dict.fromkeys(("upload_report", "api:upload"), (OWNER | LINKED, "refused upload")),
     "upload_dismiss": (OWNER, "refused upload"),
-    "imported_fhir": (OWNER, "import"),
     **dict.fromkeys(("patients", "download_patients", "invite"), (CLINICIANS,)),
+    **dict.fromkeys(("import", "import_discard"), (OWNER, "import")),
+    "document_page": (OWNER | LINKED, "document", "first page"),
+    "document_download": (OWNER | LINKED, "document"),
+    **dict.fromkeys(("document_describe", "document_results"), (OWNER, "document")),
     **dict.fromkeys(("patient", "check_for", "upload_for", "remove_patient"), (LINKED, "owner")),
     **dict.fromkeys(("start_sharing", "stop_sharing"), (SIGNED_IN, "another clinician")),
     "answer_invitation": (OWNER, "invitation"),
@@ -133,6 +136,8 @@ SHOW_A_RECORD = {
     "report",
     "review",
     "scan_images",
+    "document_page",
+    "document_download",
     "calcium_mark",
     "calcium_preview",
     "patient",
@@ -182,7 +187,9 @@ def world(settings, tmp_path, make_user, client_of, patient, clinician, add_chec
         "scan": scans.analysed(own, scans.study_zip()).pk,
         "ct": scans.analysed(own, scans.ct_zip()).pk,
         "refused upload": scans.analysed(own, b"Dear Sir").pk,
-        "import": start_import(patient, patient, ContentFile(b"{}")).pk,
+        "import": waiting(own, CUFF).pk,
+        "document": scans.analysed(own, pdf_of("Dear Sir")).pk,
+        "first page": 1,
         "check": add_check(patient).pk,
         "linked clinician's work-up": doctor.post(f"/patients/{patient.pk}/work-up/", VALUES).url.split("/")[
             2

@@ -85,7 +85,12 @@ def add_check(
     return Status(202, record_for(request, record_id, Action.OPENED_RESULT))
 
 
-@router.post("/scans", response={202: Entry, PROBLEMS: Problem}, url_name="add_scan", summary="Upload a scan")
+@router.post(
+    "/scans",
+    response={202: Entry, PROBLEMS: Problem},
+    url_name="add_scan",
+    summary="Add a scan or any other file",
+)
 def add_scan(
     request: HttpRequest, files: File[list[UploadedFile]], patient: UUID | None = None, key: RetryKey = ""
 ) -> Status[Record | Upload]:

@@ -100,7 +100,12 @@ class UploadReport(Schema):
     progress: float
     message: str = Field(description="Why it gave no record, if it was refused or failed.")
     record_ids: list[UUID]
-    exam_refusals: list[str] = Field(description="Why some of several exams gave no record.")
+    exam_refusals: list[str] = Field(description="Why some of several exams or files gave no record.")
+    import_pages: list[str] = Field(description="Where each import in it waits to be checked and confirmed.")
+
+    @staticmethod
+    def resolve_import_pages(upload: Upload) -> list[str]:
+        return [each.get_absolute_url() for each in reports.waiting_imports(upload)]
 
     @staticmethod
     def resolve_record_ids(upload: Upload) -> list[UUID]:
@@ -113,7 +118,7 @@ class Entry(BaseModel):
     kind: str
     state: JobState = Field(description="Ask again while it is queued or running.")
     awaits_confirmation: bool = Field(
-        description="It has no result until the patient says that it is theirs."
+        description="It has no result until the patient says that it is theirs, or confirms the import."
     )
     progress: float
     message: str = Field(description="Why there is no result, if it was refused or failed.")
@@ -160,7 +165,7 @@ def _of_upload(upload: Upload) -> dict[str, Any]:
     """It stands for its first record until that exists, and for good if it gave none."""
     return dict.fromkeys(("corrected_by_id", "band", "answers", "result")) | {
         "kind": "upload",
-        "awaits_confirmation": False,
+        "awaits_confirmation": upload.state == State.DONE,  # only an import keeps it waiting then
         "occurred_at": upload.created_at,
         "summary": "",
         "model_version": "",

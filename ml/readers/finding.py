@@ -33,6 +33,10 @@ Progress = Callable[[float], None]
 ExamAndCopier = tuple[Exam, Callable[[Path], None]]  # the second writes the exam's copy into a folder
 
 
+class NoScan(Refusal):
+    """Nothing in the upload is, or may be, part of a scan."""
+
+
 @dataclass(frozen=True)
 class Candidate:
     """Files that should give one exam."""
@@ -68,7 +72,8 @@ def sort_files(walk: FileWalk, paths: Iterable[Path], progress: Progress) -> Sor
             unknown.append(source)
     studies = dicom.scans()
     if not (studies or records or niftis):
-        raise Refusal(walk.skipped or _why_nothing(dicom, has_content))
+        may_be_scan = walk.skipped or dicom.has_damage or dicom.has_index or dicom.found
+        raise (Refusal if may_be_scan else NoScan)(walk.skipped or _why_nothing(dicom, has_content))
     return SortedFiles(studies, records, niftis)
 
 

@@ -74,13 +74,13 @@ def _same(a: Identity, b: Identity) -> bool:
     same_number = bool(a.number) and a.number == b.number
     if same_number and set(map(str.isascii, shorter)).isdisjoint(map(str.isascii, longer)):
         return True  # the names are in scripts that can't be compared
-    matches = [any(_alike(word, other) for other in longer) for word in shorter]
+    matches = [any(are_alike(word, other) for other in longer) for word in shorter]
     if same_number and same_birth:  # a surname can change
         return any(matches)
     return all(matches) or "".join(a.words) == "".join(b.words)
 
 
-def _alike(a: str, b: str) -> bool:
+def are_alike(a: str, b: str) -> bool:
     if a.isdigit() or b.isdigit():
         return a == b
     is_initial = min(len(a), len(b)) == 1 and a[0] == b[0]

@@ -10,6 +10,7 @@ from ml.refusal import Refusal
 from ml.wording import excerpt
 
 Inputs = Mapping[str, Quantity | Choice]
+LONGEST_HEADER = 300  # BRACKETED would take hours over a file that is one long line
 BRACKETED = re.compile(r"(.*?)[(\[](.*)[)\]]\s*")
 BOTH_PRESSURES = ("bp", "bloodpressure", "bpmmhg", "bloodpressuremmhg")  # cells such as 120/80
 
@@ -28,6 +29,7 @@ def recognise(header: Sequence[str], inputs: Inputs) -> list[Column]:
     found = [
         column
         for index, text in enumerate(header)
+        if len(text) <= LONGEST_HEADER
         for declared in inputs.values()
         if (column := _match(index, text, declared))
     ]

@@ -7,12 +7,33 @@ from accounts.models import User
 from cardioweb.backup.releases import sqlite_as_default
 from predictions.diary.result import NewReading
 from predictions.diary.saving import add_reading
+from predictions.documents.kind import DOCUMENT
+from predictions.documents.result import DocumentInputs
+from predictions.exchange.imports.kind import IMPORT
+from predictions.exchange.imports.result import ImportInputs
 from predictions.medicines.result import Medicine
 from predictions.medicines.saving import add_medicine
-from predictions.models import FhirImport, Reminders, SecondOpinions, Tally
+from predictions.models import Document, Reminders, SecondOpinions, Tally
+from predictions.records.adding import add_record, new_record
 from tests.releases.stored import RELEASES
 
 AWKWARD_JSON = {"z": [0.1 + 0.2, 1e22, 5e-324, -0.0, 1.0, 2**70], "a": None, "mm": "\0🫀\u2028"}
+
+
+def add_document_and_import(patient, files):
+    inputs = DocumentInputs(extension="pdf", page_count=1)
+    record = add_record(new_record(patient, DOCUMENT, inputs), patient)
+    original, page = (f"documents/{record.pk}/0-{name}" for name in ("document.pdf", "page.jpeg"))
+    for name in (original, page):
+        (files / name).parent.mkdir(parents=True, exist_ok=True)
+        (files / name).write_text(name)
+    Document.objects.create(record=record, upload_id=record.pk, file=original, checksum="0", size=2)
+    record.document.pages.create(number=1, file=page, width=1, height=1)
+    counts = {"value_count": 1, "home_reading_count": 0, "medicine_count": 0}
+    inputs = ImportInputs(source="fhir", has_missing_pages=False, **counts)
+    imported = add_record(new_record(patient, IMPORT, inputs), patient)
+    imported.imported_values.create(name="hdl", number=45.5, at=imported.created_at, precision="time")
+    imported.parts.add(record)
 
 
 @pytest.fixture(scope="session")
@@ -25,7 +46,8 @@ def first(django_db_blocker, tmp_path_factory):
                 kind="form", outcome="done", within_seconds=math.inf, count=2**40, seconds=1 / 3
             )
             someone = User.objects.first()
-            FhirImport.objects.create(patient=someone, sender=someone, state="refused")
+            someone.imports.create(sender=someone, upload_id=someone.pk, source="fhir", state="unconfirmed")
+            add_document_and_import(someone, site.data / "files")
             someone.invitation_emails.create()
             someone.amendments.create(
                 record_id=someone.pk, entered_at=someone.date_joined, change="withdrawn"
