@@ -70,7 +70,7 @@ class SavedReading(HeldReading):
     @staticmethod
     def resolve_advice(reading: Reading) -> list[str]:
         notices = presenter.notices(plan_of(reading.patient_id), measured(reading), reading.day)
-        return [f"{each.action}. {each.why} {each.detail}".strip() for each in notices]
+        return [each.in_full for each in notices]
 
 
 class SentMedicine(BaseModel):

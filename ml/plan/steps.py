@@ -115,7 +115,7 @@ def _step(topic: Topic, action: Action, due: date, today: date, reasons: list[Re
         action=message(action.text),
         detail=message(action.detail),
         clinical_action=message(action.clinical_text),
-        deadline=_deadline(action, days_left),
+        deadline=deadline_in_words(action, days_left),
         due=due,
         within_days=max(days_left, 0),
         allowed_days=action.days,
@@ -126,7 +126,7 @@ def _step(topic: Topic, action: Action, due: date, today: date, reasons: list[Re
     )
 
 
-def _deadline(action: Action, days_left: int) -> Message:
+def deadline_in_words(action: Action, days_left: int) -> Message:
     if action.is_emergency:
         return message(_("Now"))
     if days_left < 0:

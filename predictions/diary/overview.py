@@ -11,7 +11,6 @@ from ml.plan.home_monitoring import protocol_for
 from ml.plan.types import Plan
 from predictions.diary import presenter
 from predictions.diary.charts import Charts
-from predictions.diary.result import measured
 from predictions.diary.week import Week, latest_week
 from predictions.medicines.kind import medicines_of
 from predictions.medicines.presenter import MedicinePresenter
@@ -51,7 +50,7 @@ class Overview:
 
     @property
     def notices(self) -> list[presenter.Notice]:
-        return presenter.notices(self.plan, measured(self.latest), self.latest.day) if self.latest else []
+        return presenter.open_notices(self.plan)
 
     @property
     def spans(self) -> list[tuple[str, str]]:

@@ -8,10 +8,14 @@ from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
+from ml.inputs.home import HOME_PULSE
 from ml.plan import home_monitoring
-from ml.plan.facts import BLOOD_PRESSURE, BloodPressure
-from ml.plan.home_monitoring import Measured
-from ml.plan.types import Plan
+from ml.plan.facts import BLOOD_PRESSURE, HOME_READING, BloodPressure
+from ml.plan.home_monitoring import Advice, Measured
+from ml.plan.rules.rule import TODAY
+from ml.plan.steps import deadline_in_words
+from ml.plan.types import Plan, Reason, Step
+from ml.wording import render
 from predictions.diary.result import DiaryInputs
 from predictions.models import Reading
 from predictions.plan.readings import Units
@@ -32,6 +36,12 @@ class Notice:
     why: str
     detail: str
     is_urgent: bool
+    deadline: str = ""  # an urgent one's is in its action
+
+    @property
+    def in_full(self) -> str:
+        action = f"{self.action}. {self.deadline}" if self.deadline else self.action
+        return f"{action}. {self.why} {self.detail}".strip()
 
 
 def row(reading: Reading) -> Row:
@@ -75,10 +85,36 @@ def summary(inputs: DiaryInputs) -> str:
 
 def notices(plan: Plan, reading: Measured, taken_on: date) -> list[Notice]:
     found = [
-        Notice(_(each.action.text), _(each.why), _(each.action.detail), each.is_urgent)
+        Notice(_(each.action.text), _(each.why), _(each.action.detail), each.is_urgent, _deadline(each))
         for each in home_monitoring.advice_on(plan, reading, taken_on)
     ]
-    if home_monitoring.is_emergency_if_pregnant(plan, reading, taken_on):
-        action = _("If you are pregnant, or gave birth in the last six weeks, go to hospital now")
-        found.append(Notice(action, _("Blood pressure this high is then an emergency."), "", is_urgent=False))
+    return found + _in_case_of_pregnancy(plan, reading, taken_on)
+
+
+def open_notices(plan: Plan) -> list[Notice]:
+    """The plan's steps that one dangerous reading calls for, so that the diary never says more or less than it."""
+    found = [
+        _of_step(step, reason)
+        for step in plan.steps
+        for reason in [each for each in step.reasons if {HOME_READING, HOME_PULSE} & {*each.fact_names}][:1]
+    ]
+    if (latest := plan.facts.get(HOME_READING)) and isinstance(latest.value, BloodPressure):
+        found += _in_case_of_pregnancy(plan, Measured(*latest.value, None), latest.at.date())
     return found
+
+
+def _of_step(step: Step, reason: Reason) -> Notice:
+    action, why, detail = (render(each, _) for each in (step.action, reason.text, step.detail))
+    is_urgent = step.allowed_days == TODAY
+    return Notice(action, why, detail, is_urgent, "" if is_urgent else render(step.deadline, _))
+
+
+def _deadline(advice: Advice) -> str:
+    return "" if advice.is_urgent else render(deadline_in_words(advice.action, advice.action.days), _)
+
+
+def _in_case_of_pregnancy(plan: Plan, reading: Measured, taken_on: date) -> list[Notice]:
+    if not home_monitoring.is_emergency_if_pregnant(plan, reading, taken_on):
+        return []
+    action = _("If you are pregnant, or gave birth in the last six weeks, go to hospital now")
+    return [Notice(action, _("Blood pressure this high is then an emergency."), "", is_urgent=False)]

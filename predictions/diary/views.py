@@ -78,7 +78,11 @@ def guided_week(request: HttpRequest) -> HttpResponse:
         week.start_week(patient)
         return redirect("guided_week")
     plan = plan_of(patient.pk)
-    context = {"week": week.latest_week(patient, plan), "protocol": protocol_for(plan)}
+    context = {
+        "week": week.latest_week(patient, plan),
+        "protocol": protocol_for(plan),
+        "notices": presenter.open_notices(plan),
+    }
     return render(request, "predictions/diary/week.html", context)
 
 

@@ -4,13 +4,16 @@ import zipfile
 from datetime import UTC, date, datetime, time, timedelta
 
 import pytest
+from django.utils import timezone
 from fhir.resources.R4B.bundle import Bundle
 
 from ml.band import Band
+from ml.plan.types import Topic
 from predictions.diary import export, saving
 from predictions.diary.overview import Overview
 from predictions.exchange.fhir.export import bundle
 from predictions.models import Fact, GuidedWeek, Reading, StoredPlan
+from predictions.plan.closing import close_steps
 from predictions.plan.stored import plan_of, renew_outdated
 from tests.diary.steps import add, awaiting, cuff_export, measure_for
 from tests.pages import text_of
@@ -78,6 +81,30 @@ def test_advice_waits_neither_for_a_check_nor_for_a_slip_to_be_mended(own):
     assert "If you are pregnant" in add(own, "162/96")
     page = add(own, "200/125", weight_kg="7")
     assert "call a doctor today" in page and "Weight must be between" in page
+
+
+@pytest.mark.parametrize("address", ["/diary/", "/diary/week/"])
+def test_a_danger_is_shown_for_as_long_as_the_plan_asks_for_its_step(own, clock, patient, address):
+    def page():
+        return text_of(own.get(address))
+
+    add(own, "192/100", pulse="130")
+    clock.shift(60)
+    add(own, weight_kg="70")
+    assert "still this high, call a doctor today" in page() and "Count your pulse again" in page()
+    clock.shift(60)
+    add(own, "128/78")
+    assert "still this high" not in page() and "Count your pulse again" in page()
+    close_steps(patient, patient, [Topic.PULSE], seen_at=timezone.now())
+    assert "Count your pulse again" not in page()
+
+
+@pytest.mark.parametrize(
+    ("days_ago", "advice"),
+    [(None, "about your blood pressure Within 3 days"), (5, "about both readings Within a week")],
+)
+def test_advice_that_is_not_for_today_says_how_soon(own, days_ago, advice):
+    assert advice in add(own, "170/112", days_ago=days_ago) and advice in text_of(own.get("/diary/"))
 
 
 def test_only_a_dangerous_reading_puts_someone_on_a_work_list(own, patient, clinician, client_of):
