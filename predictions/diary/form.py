@@ -46,11 +46,17 @@ class ReadingForm(forms.Form):
     @property
     def measured(self) -> Measured:
         """As far as it could be read, so that a slip elsewhere does not hold back urgent advice."""
-        return Measured(*map(self.cleaned_data.get, ("systolic_bp", "diastolic_bp", "pulse")))
+        top, bottom, pulse = map(self.cleaned_data.get, ("systolic_bp", "diastolic_bp", "pulse"))
+        if top and bottom and top < bottom:  # each is in the other's box
+            top, bottom = bottom, top
+        return Measured(top, bottom, pulse)
 
     def clean(self) -> None:
         data = self.cleaned_data
         if self.errors:
+            return
+        if self.correcting and data["day"] is None:
+            self.add_error("day", _("Enter the date on which you took it."))
             return
         if data["time"] is None and (data["day"] or self.correcting):
             self.add_error("time", _("Enter the time as well. Your best guess will do."))

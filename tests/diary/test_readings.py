@@ -107,6 +107,19 @@ def test_advice_that_is_not_for_today_says_how_soon(own, days_ago, advice):
     assert advice in add(own, "170/112", days_ago=days_ago) and advice in text_of(own.get("/diary/"))
 
 
+@pytest.mark.parametrize(("typed", "is_dangerous"), [("88/142", False), ("70/115", False), ("100/185", True)])
+def test_numbers_in_each_others_boxes_are_advised_on_as_they_were_meant(own, typed, is_dangerous):
+    page = add(own, typed)
+    assert "must be higher than the bottom" in page and ("A blood pressure that you" in page) == is_dangerous
+
+
+def test_a_correction_without_its_date_does_not_move_to_today(own):
+    add(own, "150/90", days_ago=9)
+    url = f"{Reading.objects.get().get_absolute_url()}correct/"
+    assert "Enter the date" in add(own, "140/90", time="07:30", url=url)
+    assert Reading.objects.get().day == date(2027, 3, 1)
+
+
 def test_only_a_dangerous_reading_puts_someone_on_a_work_list(own, patient, clinician, client_of):
     measure_for(own, 3, "152/96")
     assert awaiting(patient) == 0 and plan_of(patient.pk).band == Band.RAISED
