@@ -7,6 +7,7 @@ from functools import cached_property
 from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from accounts.models import User, lock_accounts
 from ml.plan import home_monitoring
@@ -100,6 +101,19 @@ class Week:
 
     @property
     def verdict(self) -> Verdict:
+        """An average can hide a dangerous reading, high or low, and must not reassure beside one."""
+        verdict = self._on_average
+        if not (count := sum(each.is_dangerous for each in self.readings)):
+            return verdict
+        warning = ngettext(
+            "%(count)s reading called for attention, so show this week to a doctor.",
+            "%(count)s readings called for attention, so show this week to a doctor.",
+            count,
+        )
+        return Verdict(f"{verdict.text} {warning % {'count': count}}", "raised")
+
+    @property
+    def _on_average(self) -> Verdict:
         if len(self.readings) < LEAST_READINGS or len({each.day for each in self.readings}) < LEAST_DAYS:
             text = _("Too few to judge. It takes %(readings)s readings, over %(days)s days or more.")
             return Verdict(text % {"readings": LEAST_READINGS, "days": LEAST_DAYS}, "")

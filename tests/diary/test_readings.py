@@ -195,6 +195,7 @@ def test_a_guided_week_says_what_is_due(own, clock):
         ("DE", "132/78", "Under the home limit of 135/85, but above ideal"),
         ("DE", "125/85", "High: one or both numbers reach the home limit of 135/85"),
         ("US", "116/74", "Under the home limit of 130/80."),
+        ("US", "76/50", "Under the home limit of 130/80. 12 readings called for attention"),
     ],
 )
 def test_a_week_is_judged_by_the_persons_guideline_and_gives_the_plans_average(
