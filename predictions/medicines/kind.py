@@ -7,7 +7,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy
 
 from ml.medicines import answered_yes
-from ml.plan.listed_medicines import STOPPED, TAKEN
+from ml.plan.listed_medicines import STOPPED, TAKEN, UNRECOGNISED
 from predictions.medicines.presenter import MedicinePresenter
 from predictions.medicines.result import Medicine
 from predictions.models import Record
@@ -41,9 +41,10 @@ class MedicineKind(Kind[Medicine]):
             name, at = TAKEN, medicine.stated_at or record.created_at
         if at is None:
             return []
+        questions = answered_yes(medicine.classes) if medicine.classes else {UNRECOGNISED}
         return [
             Statement(name, question, at=at, entered_at=max(at, record.created_at))
-            for question in sorted(answered_yes(medicine.classes))
+            for question in sorted(questions)
         ]
 
     def exported(self, record: Record) -> list[Exported]:

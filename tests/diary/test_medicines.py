@@ -35,6 +35,17 @@ def test_the_list_answers_the_questions_and_a_stop_changes_the_answer(own, patie
     assert said_yes(patient) == {"anticoagulant"}
 
 
+def test_a_stop_proves_no_no_while_an_unrecognised_medicine_is_taken(own, patient, add_check):
+    add_check(patient, bp_medication="yes")
+    for name in ("Ramipril", "Norvasc"):
+        list_medicine(own, name)
+    stop(own, patient, "Ramipril")
+    assert "bp_medication" not in plan_of(patient.pk).facts
+    assert not own.get("/check/").context["form"]["bp_medication"].value()
+    stop(own, patient, "Norvasc")
+    assert plan_of(patient.pk).facts["bp_medication"].value == "no"
+
+
 @pytest.mark.parametrize("stopped_on", ["2015-01-01", ""])
 def test_listing_a_medicine_of_long_ago_leaves_a_later_answer_alone(own, patient, add_check, stopped_on):
     add_check(patient, bp_medication="yes")
