@@ -7,6 +7,7 @@ from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
 
 from accounts.models import AccessEntry, Action, User
+from accounts.time_zones import show_dates_as_for
 
 
 def user_of(request: HttpRequest) -> User:
@@ -26,7 +27,9 @@ def patient_for(request: HttpRequest, patient_id: UUID | None) -> User:
     user = user_of(request)
     if patient_id is None:
         return user
-    return get_object_or_404(User, pk=patient_id, shares__clinician=clinician_of(request))
+    patient = get_object_or_404(User, pk=patient_id, shares__clinician=clinician_of(request))
+    show_dates_as_for(patient)
+    return patient
 
 
 def log_access(

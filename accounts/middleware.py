@@ -10,6 +10,7 @@ from django.contrib.auth.middleware import LoginRequiredMiddleware
 from django.http import HttpRequest, HttpResponse, HttpResponseNotAllowed
 from django.shortcuts import redirect
 from django.urls import is_valid_path, reverse
+from django.utils import timezone
 from django.utils.cache import add_never_cache_headers
 from django.utils.deprecation import MiddlewareMixin
 from django.utils.translation import gettext as _
@@ -17,6 +18,7 @@ from django_htmx.http import HttpResponseClientRefresh
 
 from accounts.models import User
 from accounts.submissions.unsent import ask_to_sign_in
+from accounts.time_zones import zone_named
 
 Handler = Callable[[HttpRequest], HttpResponse]
 
@@ -90,3 +92,11 @@ class RequireTwoFactor(MiddlewareMixin):
             return None
         messages.warning(request, _("Clinicians and admins must set up two-factor login first."))
         return redirect(reverse("mfa_activate_totp"))
+
+
+def use_own_time_zone(get_response: Handler) -> Handler:
+    def middleware(request: HttpRequest) -> HttpResponse:
+        with timezone.override(zone_named(request.user.time_zone if request.user.is_authenticated else "")):
+            return get_response(request)
+
+    return middleware

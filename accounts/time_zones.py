@@ -4,10 +4,8 @@ from contextlib import AbstractContextManager
 from functools import cache
 from zoneinfo import ZoneInfo, available_timezones
 
-from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 
-from accounts.middleware import Handler
 from accounts.models import User
 
 
@@ -26,9 +24,6 @@ def in_zone_of(user: User) -> AbstractContextManager[None]:
     return timezone.override(zone_named(user.time_zone))
 
 
-def use_own_time_zone(get_response: Handler) -> Handler:
-    def middleware(request: HttpRequest) -> HttpResponse:
-        with timezone.override(zone_named(request.user.time_zone if request.user.is_authenticated else "")):
-            return get_response(request)
-
-    return middleware
+def show_dates_as_for(patient: User) -> None:
+    """For the rest of this request, so that a clinician reads the same dates as their patient."""
+    timezone.activate(zone_named(patient.time_zone))

@@ -82,7 +82,7 @@ MIDDLEWARE = [
     "accounts.submissions.unsent.KeepUnsentForms",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
-    "accounts.time_zones.use_own_time_zone",
+    "accounts.middleware.use_own_time_zone",
     "django_htmx.middleware.HtmxMiddleware",
     "accounts.middleware.LoginRequired",
     "django.contrib.messages.middleware.MessageMiddleware",

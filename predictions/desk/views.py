@@ -12,6 +12,7 @@ from django.views.decorators.http import require_http_methods, require_safe
 
 from accounts.access import clinician_of, log_access, user_of
 from accounts.models import Action, Share, lock_accounts
+from accounts.time_zones import show_dates_as_for
 from ml.inputs.catalogue import CHOICES
 from ml.plan.history import DAYS_A_YEAR
 from ml.plan.types import Plan
@@ -46,6 +47,7 @@ def patient(request: HttpRequest, patient_id: UUID) -> HttpResponse:
     share = get_object_or_404(
         Share.objects.with_clinician(clinician).select_related("patient"), patient=patient_id
     )
+    show_dates_as_for(share.patient)
     if request.method != "POST":
         return _patient_page(request, PatientReviewForm(share))
     with lock_accounts(patient_id):

@@ -90,7 +90,8 @@ class Charts:
 
     def _chart(self, title: str, unit: Unit, *series: Series) -> Chart:
         caption = str(self.period.caption) % {"unit": _(unit.label)}
-        return Chart(title, caption, [each for each in series if each.points], markers=self.markers)
+        drawn = [each for each in series if each.points]
+        return Chart(title, caption, drawn, markers=self.markers, shows_averages=True)
 
 
 def _totals(readings: QuerySet[Reading]) -> tuple[Period, dict[str, list[Total]]]:

@@ -68,6 +68,7 @@ class Chart:
     break_label: str = ""
     markers: Sequence[Marker] = ()
     from_zero: bool = False
+    shows_averages: bool = False
 
     @cached_property
     def points(self) -> list[Point]:

@@ -10,6 +10,7 @@ from django.shortcuts import get_object_or_404
 
 from accounts.access import log_access, user_of
 from accounts.models import Action, User, lock_accounts
+from accounts.time_zones import show_dates_as_for
 from predictions.models import Record
 
 
@@ -27,6 +28,8 @@ def record_for(request: HttpRequest, record_id: UUID, action: Action | None) -> 
     """
     user = user_of(request)
     record = get_object_or_404(Record, of_visible_patients(user), pk=record_id)
+    if record.patient_id != user.pk:
+        show_dates_as_for(record.patient)
     if action:
         log_access(user, record.patient_id, action, record.pk)
     return record

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from django.utils import timezone
+
 from accounts.export import HeldFile, json_file
 from accounts.models import User
 from predictions.records.kinds import kind_of
@@ -27,7 +29,7 @@ FIELDS = (
 def history_files(patient: User) -> Iterator[HeldFile]:
     records = patient.records.order_by("occurred_at").prefetch_related("reviews", "seen_versions__clinician")
     for record in records.iterator(200):
-        folder = f"history/{record.occurred_at:%Y-%m-%d}-{record.kind}-{record.pk}"
+        folder = f"history/{timezone.localdate(record.occurred_at)}-{record.kind}-{record.pk}"
         reviews = [
             {
                 "by": review.clinician_name,

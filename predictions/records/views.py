@@ -27,7 +27,9 @@ def detail(request: HttpRequest, record_id: UUID) -> HttpResponse:
     try:
         record = record_for(request, record_id, Action.OPENED_RESULT)
     except Http404:
-        return redirect(_page_in_place_of(request, record_id))
+        if page := next(filter(None, (find(request, record_id) for find in stand_ins)), None):
+            return redirect(page)
+        record = record_for(request, record_id, Action.OPENED_RESULT)  # its upload may have just made it
     return render(request, "predictions/record.html", page_context(request, record))
 
 
@@ -91,10 +93,3 @@ def page_context(request: HttpRequest, record: Record) -> dict[str, Any]:
         "verdicts": verdicts_of(record, reviews),
         "form": None if is_own else ReviewForm(record),
     }
-
-
-def _page_in_place_of(request: HttpRequest, record_id: UUID) -> str:
-    for find in stand_ins:
-        if page := find(request, record_id):
-            return page
-    raise Http404

@@ -13,8 +13,9 @@ from imaging.intake import uploads
 from imaging.intake.parts import split
 from imaging.models import PART_BYTES, Study, Upload, UploadStart
 from predictions.models import Record, State
+from predictions.records import views
 from tests.files import stored
-from tests.imaging.scans import analysed, ct_zip, for_patient, send_parts, start
+from tests.imaging.scans import analysed, ct_zip, for_patient, send_parts, start, upload, work
 
 GB = 1024**3
 
@@ -156,3 +157,9 @@ def test_only_its_sender_reaches_an_upload_and_only_while_shared(
     patient.shares.all().delete()
     assert answers(sender) == {404}
     assert Upload.objects.get().state == State.RECEIVING
+
+
+def test_the_address_of_its_record_answers_even_as_the_upload_ends(client, monkeypatch):
+    sent = upload(client, ct_zip())
+    monkeypatch.setattr(views, "stand_ins", [lambda *_: work(), *views.stand_ins])
+    assert client.get(f"/records/{sent.pk}/").status_code == 200

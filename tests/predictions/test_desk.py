@@ -1,5 +1,8 @@
+from datetime import UTC, datetime
+
 import pytest
 
+from accounts.models import User
 from predictions.models import Record
 from tests.imaging.scans import analysed
 from tests.ml.readers.recordings import dicom
@@ -100,3 +103,12 @@ def test_a_later_test_of_another_kind_does_not_hide_an_earlier_finding(
     analysed(client_of(patient), dicom())
     page = text_of(desk.get(f"/patients/{patient.pk}/"))
     assert "Myocardial infarction Found" in page and "Infarction is unlikely on an ECG" in page
+
+
+def test_a_clinician_reads_the_dates_that_their_patient_does(client_of, patient, clinician, add_check):
+    record = add_check(patient)
+    Record.objects.update(occurred_at=datetime(2026, 3, 4, 20, tzinfo=UTC))
+    User.objects.filter(pk=patient.pk).update(time_zone="Pacific/Auckland")
+    User.objects.filter(pk=clinician.pk).update(time_zone="Europe/London")
+    for address in (record.get_absolute_url(), f"/patients/{patient.pk}/"):
+        assert "5 March 2026" in text_of(client_of(clinician).get(address))
