@@ -133,7 +133,7 @@ class PatientPlan(PlanPresenter):
     @cached_property
     def risks(self) -> list[RiskRow]:
         """Those that stand today, over ten years."""
-        unused_headlines = set(scores.HEADLINES) - {scores.headline_of(self.plan)}
+        unused_headlines = set(scores.FIRST_EVENT_SCORES) - {scores.headline_of(self.plan)}
         rows = []
         for name, (label, _counts, source) in scores.PLAIN_NAMES.items():
             value = scores.value_of(self.plan, name)
@@ -145,9 +145,11 @@ class PatientPlan(PlanPresenter):
 
     @property
     def why_no_headline(self) -> str:
-        if scores.headline_of(self.plan) or scores.value_of(self.plan, "smart2_10y") is not None:
+        if scores.headline_of(self.plan):
             return ""
-        offered = [self.plan.scores[name].estimate for name in scores.HEADLINES if name in self.plan.scores]
+        offered = [
+            self.plan.scores[name].estimate for name in scores.FIRST_EVENT_SCORES if name in self.plan.scores
+        ]
         nearest = next((estimate for estimate in offered if estimate.needs), offered[-1] if offered else None)
         return " ".join(map(say, nearest.remarks)) if nearest else ""
 

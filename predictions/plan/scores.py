@@ -9,6 +9,7 @@ from django.utils.translation import gettext_lazy as _
 
 from ml.plan.score_band import PREVENT_ASCVD_CUTS, PREVENT_TOTAL_CVD_CUT, SCORE2_CUTS
 from ml.plan.types import Plan
+from ml.risk.assessment import HEADLINES
 from ml.tabular.risk_model import OLDEST, YOUNGEST
 
 BAND_EDGES = {*PREVENT_ASCVD_CUTS.values(), *SCORE2_CUTS.values(), PREVENT_TOTAL_CVD_CUT}
@@ -25,7 +26,7 @@ CLINICAL_NAMES = {
     "framingham_10y": _("Framingham: any CVD, 10 years"),
     "heart_death_10y": _("Our model: cardiac death, 10 years"),
 }
-HEADLINES = ("score2_10y", "prevent_ascvd_10y")  # the first that has a value
+FIRST_EVENT_SCORES = ("score2_10y", "prevent_ascvd_10y")
 HEART_ATTACK_OR_STROKE = _("Heart attack or stroke")
 HEART_DEATH = _("Death from heart disease")
 

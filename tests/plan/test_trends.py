@@ -52,3 +52,10 @@ def test_a_carried_reading_outlasts_its_first_check_beside_another_of_its_day(cl
     add_check(patient, earlier=second.pk, systolic_bp=158)
     client.post(f"{first.get_absolute_url()}delete/")
     assert values(patient, "Blood pressure") == [[152, 158], [80, 80]]
+
+
+def test_the_score_for_a_further_event_is_the_latest_after_a_heart_attack(client, patient, add_check):
+    record = add_check(patient, prior_heart_attack="yes", hs_crp=2, years_since_first_event=3)
+    assert record.result["headline"] == "smart2_10y"
+    page = text_of(client.get("/trends/"))
+    assert "Heart attack or stroke, latest:" in page and "no longer applies" not in page
