@@ -15,7 +15,7 @@ from benchmarks.timing import report, seconds
 if TYPE_CHECKING:
     from benchmarks.crowd import Crowd
 
-TARGET_SECONDS = 0.020
+TARGET_SECONDS = 0.050
 DIFFERENT_CHECKS = 40
 
 
