@@ -255,3 +255,35 @@ def test_a_draft_that_was_filled_in_for_someone_else_is_refused(own, patient, cl
     sealed = elsewhere.get("/check/").context["sealed_draft"]
     assert own.post("/check/", MINIMAL | {"draft": sealed}).status_code == 400
     assert not patient.records.exists()
+
+
+def move_to(zone, user):
+    user.time_zone = zone
+    user.save()
+
+
+@pytest.mark.parametrize("content", [CUFF, bundle(*PORTAL)], ids=["cuff", "portal"])
+@pytest.mark.parametrize("zone", ["America/Los_Angeles", "Asia/Tokyo"])
+def test_importing_again_from_another_time_zone_adds_nothing(own, patient, content, zone):
+    imported(own, content)
+    move_to(zone, patient)
+    assert imported(own, content) is None
+
+
+def test_a_reading_of_today_that_has_no_time_is_added_once(own, patient, clock):
+    move_to("America/Los_Angeles", patient)  # where it is morning
+    content = b"Date,Systolic,Diastolic\n2027-03-10,150,92\n"
+    imported(own, content)
+    clock.shift(timedelta(minutes=10))
+    assert imported(own, content) is None
+    assert imported(own, content + b"2027-03-10,140,90\n").inputs["home_reading_count"] == 1
+
+
+@pytest.mark.parametrize("zone", ["America/Chicago", "Asia/Tokyo"])
+def test_a_clinician_in_another_time_zone_sees_the_files_own_dates(own, client_of, patient, clinician, zone):
+    record = imported(own, bundle(*PORTAL))
+    move_to(zone, clinician)
+    theirs = client_of(clinician)
+    page = text_of(theirs.get(record.get_absolute_url()))
+    assert all(day in page for day in ("2 May 2024", "2019", "February 2018"))
+    assert '"2024-05-02"' in theirs.get(f"/patients/{patient.pk}/fhir/").text

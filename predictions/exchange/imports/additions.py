@@ -25,6 +25,7 @@ class Additions:
     """Nothing in it is saved yet."""
 
     home_readings: list[NewReading] = field(default_factory=list)
+    with_no_time: set[NewReading] = field(default_factory=set)  # those of them whose time we made up
     values: list[ImportedValue] = field(default_factory=list)
     medicines: list[Medicine] = field(default_factory=list)
 
@@ -97,6 +98,8 @@ class Conversion:
             reading = None
         if reading and when.precision in TO_THE_DAY:
             self.additions.home_readings.append(reading)
+            if when.precision is Precision.DAY:
+                self.additions.with_no_time.add(reading)
         else:
             self._leave_out(Reason.NO_DATE, next(iter(numbers)), when)
 

@@ -2,15 +2,19 @@
 
 from collections.abc import Hashable, Iterator
 from datetime import date, datetime
+from itertools import product
 from uuid import UUID
 
+from django.db.models import Value
 from django.utils import timezone
 
 from ml.plan.facts import BLOOD_PRESSURE
+from ml.readers.dates import Precision
 from ml.readers.health_records.codes import BY_LOINC
-from predictions.diary.result import NewReading
+from predictions.diary.result import MEASURES, NewReading
 from predictions.diary.saving import not_yet_held
-from predictions.exchange.imports.additions import IN_THE_DIARY, Additions
+from predictions.exchange.imports.additions import Additions
+from predictions.exchange.imports.days import stated_day
 from predictions.medicines.kind import medicines_of
 from predictions.medicines.saving import MOST_MEDICINES, not_yet_listed
 from predictions.models import ImportedValue, Reading, Record, State
@@ -24,46 +28,58 @@ COLUMNS = ("name", "at", "number", "diastolic", "choice")
 def only_new(patient_id: UUID, additions: Additions) -> Additions:
     room = max(0, MOST_MEDICINES - len(medicines_of(patient_id)))
     return Additions(
-        home_readings=_new_home_readings(patient_id, additions.home_readings),
+        home_readings=_new_home_readings(patient_id, additions),
         values=list(_new_values(patient_id, additions.values)),
         medicines=not_yet_listed(patient_id, additions.medicines)[:room],
     )
 
 
-def _new_home_readings(patient_id: UUID, readings: list[NewReading]) -> list[NewReading]:
-    """A file gives apart the weight or pulse that was typed along with something else."""
-    diary = Reading.objects.filter(patient=patient_id)
-    held = {
-        (name, _minute(at), round(value, 1))
-        for name in IN_THE_DIARY
-        for at, value in diary.exclude(**{name: None}).values_list("taken_at", name)
-    }
+def _new_home_readings(patient_id: UUID, additions: Additions) -> list[NewReading]:
+    """A file gives apart the weight or pulse that was typed along with something else.
+
+    One that names no zone gives other moments once the patient has moved, so the time on the clock counts too.
+    """
+    held: set[Hashable] = set()
+    diary = Reading.objects.filter(patient=patient_id).values_list("taken_at", "day", "time", *MEASURES)
+    for at, day, time, *numbers in diary.iterator():
+        times = (_minute(at), _on_the_clock(datetime.combine(day, time)), day)
+        held.update(product(_measurements(*numbers), times))
 
     def is_held(reading: NewReading) -> bool:
-        return not reading.systolic_bp and any(
-            (name, _minute(reading.taken_at), round(getattr(reading, name) or 0, 1)) in held
-            for name in IN_THE_DIARY
-        )
+        at, main = reading.taken_at, next(_measurements(*(getattr(reading, name) for name in MEASURES)))
+        times = [at.date()] if reading in additions.with_no_time else [_minute(at), _on_the_clock(at)]
+        return not held.isdisjoint(product([main], times))
 
-    return [reading for reading in not_yet_held(patient_id, readings) if not is_held(reading)]
+    return [reading for reading in not_yet_held(patient_id, additions.home_readings) if not is_held(reading)]
+
+
+def _measurements(
+    top: float | None, bottom: float | None, pulse: float | None, weight_kg: float | None
+) -> Iterator[str]:
+    """The main one first."""
+    if top:
+        yield f"{top:.0f}/{bottom:.0f}"
+    if weight_kg:
+        yield f"{weight_kg:.1f} kg"
+    if pulse:
+        yield f"{pulse:.0f} bpm"
 
 
 def _new_values(patient_id: UUID, values: list[ImportedValue]) -> Iterator[ImportedValue]:
     """The same value on the same day is the same measurement, since files differ over its time."""
     zone = timezone.get_current_timezone()
-    rows = [
-        *facts_of(patient_id).values_list(*COLUMNS),
-        *ImportedValue.objects.filter(record__patient=patient_id).values_list(*COLUMNS),
-    ]
-    held = {_key(name, at.astimezone(zone).date(), *value) for name, at, *value in rows}
+    facts = facts_of(patient_id).values_list(*COLUMNS, Value(Precision.TIME.value))
+    imported = ImportedValue.objects.filter(record__patient=patient_id).values_list(*COLUMNS, "precision")
+    rows = [*facts, *imported]
+    held = {_key(name, stated_day(at, precision, zone), *value) for name, at, *value, precision in rows}
     held.update(_measured_in_tests(patient_id))
     last_yes = {
-        name: at for name, at, _, _, choice in sorted(rows, key=lambda row: row[1]) if choice == "yes"
+        name: at for name, at, _, _, choice, _ in sorted(rows, key=lambda row: row[1]) if choice == "yes"
     }
     pressures_at_home = Reading.objects.filter(patient=patient_id).exclude(systolic_bp=None)
     days_at_home = {at.astimezone(zone).date() for at in pressures_at_home.values_list("taken_at", flat=True)}
     for value in values:
-        day = value.at.astimezone(zone).date()
+        day = stated_day(value.at, value.precision, zone)
         said_yes_since = value.name in last_yes and (not value.precision or last_yes[value.name] >= value.at)
         sums_up_the_diary = value.name == BLOOD_PRESSURE and value.at_home and day in days_at_home
         key = _key(value.name, day, value.number, value.diastolic, value.choice)
@@ -89,3 +105,7 @@ def _key(name: str, day: date, *value: float | str | None) -> Hashable:
 
 def _minute(at: datetime) -> int:
     return int(at.timestamp() // 60)
+
+
+def _on_the_clock(at: datetime) -> datetime:
+    return at.replace(second=0, microsecond=0, tzinfo=None)

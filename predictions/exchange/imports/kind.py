@@ -5,7 +5,6 @@ from django.core.paginator import Paginator
 from django.db.models import F, Window
 from django.db.models.functions import RowNumber
 from django.http import HttpRequest
-from django.utils import timezone
 from django.utils.translation import gettext_lazy
 
 from accounts.export import HeldFile, json_file
@@ -14,6 +13,7 @@ from ml.plan.facts import BLOOD_PRESSURE
 from ml.readers.dates import Precision
 from predictions.check.observations import blood_pressure, home_average, observation_of
 from predictions.exchange.imports import presenter
+from predictions.exchange.imports.days import stated_day
 from predictions.exchange.imports.result import ABOUT_THE_PERSON, ImportInputs
 from predictions.models import ImportedValue, Record
 from predictions.plan.facts import value_of
@@ -70,7 +70,7 @@ IMPORT = ImportKind()
 
 
 def _observation(value: ImportedValue) -> Observation:
-    when = value.at if value.precision == Precision.TIME else timezone.localdate(value.at)
+    when = value.at if value.precision == Precision.TIME else stated_day(value.at, value.precision)
     if value.name != BLOOD_PRESSURE:
         return observation_of(value.name, value.choice or value.number or 0.0, value.unit, when)
     numbers = (value.number, value.diastolic)

@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from django.utils import timezone
 from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
@@ -12,6 +11,7 @@ from ml.inputs.catalogue import INPUTS
 from ml.plan.facts import BLOOD_PRESSURE
 from ml.readers.dates import Precision
 from ml.readers.health_records.history import LeftOut, Reason
+from predictions.exchange.imports.days import stated_day
 from predictions.exchange.imports.result import ABOUT_THE_PERSON, SOURCES, ImportInputs
 from predictions.models import ImportedValue
 from predictions.plan.facts import value_of
@@ -40,7 +40,7 @@ def label_of(name: str, *, at_home: bool = False) -> str:
 def day_of(value: ImportedValue) -> str:
     if not value.precision:
         return _("When imported") if value.name in ABOUT_THE_PERSON else _("No date")
-    return date_format(timezone.localtime(value.at), DATE_FORMATS.get(value.precision, "j F Y"))
+    return date_format(stated_day(value.at, value.precision), DATE_FORMATS.get(value.precision, "j F Y"))
 
 
 def written(value: ImportedValue) -> str:
