@@ -8,7 +8,10 @@ from fhir.resources.R4B.bundle import Bundle
 
 from accounts import export
 from imaging.models import Upload
+from predictions.exchange.imports import held
 from predictions.jobs import upkeep
+from predictions.medicines.result import Medicine
+from predictions.medicines.saving import change_medicine
 from predictions.models import Import, ImportedValue
 from predictions.plan.facts import facts_of
 from predictions.plan.stored import plan_of
@@ -80,7 +83,9 @@ def test_importing_twice_adds_nothing_even_from_two_previews(own, patient, clock
     assert confirm(own, first) and not confirm(own, second)
     clock.shift(timedelta(minutes=10))
     page = text_of(preview(own, content))
-    assert "Nothing new in this file" in page and "in the history already" in page and "Add all" not in page
+    assert (
+        "Nothing to add from this file" in page and "in the history already" in page and "Add all" not in page
+    )
 
 
 def test_a_later_export_adds_only_what_is_new(own, patient):
@@ -280,10 +285,31 @@ def test_a_reading_of_today_that_has_no_time_is_added_once(own, patient, clock):
 
 
 @pytest.mark.parametrize("zone", ["America/Chicago", "Asia/Tokyo"])
-def test_a_clinician_in_another_time_zone_sees_the_files_own_dates(own, client_of, patient, clinician, zone):
+def test_the_files_own_dates_are_shown_and_exported_after_a_move(own, patient, zone):
     record = imported(own, bundle(*PORTAL))
-    move_to(zone, clinician)
-    theirs = client_of(clinician)
-    page = text_of(theirs.get(record.get_absolute_url()))
+    move_to(zone, patient)
+    page = text_of(own.get(record.get_absolute_url()))
     assert all(day in page for day in ("2 May 2024", "2019", "February 2018"))
-    assert '"2024-05-02"' in theirs.get(f"/patients/{patient.pk}/fhir/").text
+    assert '"2024-05-02"' in own.get("/history/fhir/").text
+
+
+def test_a_later_file_that_stops_a_listed_medicine_says_so(own, patient):
+    imported(own, bundle(steps.medicine("Apixaban", "2024-05-09")))
+    page = preview(own, bundle(steps.medicine("Apixaban", "2024-05-09", "stopped")))
+    assert "so check it. (1) Apixaban" in text_of(page) and "<details open>" in page.text
+    assert "in the history already" not in text_of(page)
+
+
+def test_a_medicine_that_was_corrected_and_stopped_does_not_come_back(own, patient):
+    content = bundle(steps.medicine("Apixaban", "2024-05-09"))
+    listed = imported(own, content).parts.get()
+    change_medicine(listed, Medicine(name="Apixaban", dose="5 mg", started_on="2024-05-09", is_stopped=True))
+    assert "so check it. (1) Apixaban" in text_of(preview(own, content))
+    assert imported(own, content) is None
+
+
+def test_a_medicine_that_a_full_list_cannot_take_is_named(own, monkeypatch):
+    monkeypatch.setattr(held, "MOST_MEDICINES", 1)
+    imported(own, bundle(steps.medicine("Apixaban", "2024-05-09")))
+    page = text_of(preview(own, bundle(steps.medicine("Ramipril", "2025-01-01"))))
+    assert "is full. Delete some old entries first. (1) Ramipril" in page and "history already" not in page

@@ -63,6 +63,8 @@ class Reason(StrEnum):
     REPEATED = "repeated"
     NOT_FROM_A_FILE = "not_from_a_file"
     TOO_MANY_MEDICINES = "too_many_medicines"
+    LISTED_OTHERWISE = "listed_otherwise"
+    LIST_IS_FULL = "list_is_full"
 
     @property
     def sentence(self) -> str:
@@ -87,6 +89,11 @@ _SENTENCES = {
     Reason.TOO_MANY_MEDICINES: _(
         "The file lists too many medicines. We kept those still taken, and the newest."
     ),
+    Reason.LISTED_OTHERWISE: _(
+        "The file and the list of medicines differ over its dose, or over whether it has been stopped. "
+        "The list stays as it is, so check it."
+    ),
+    Reason.LIST_IS_FULL: _("The list of medicines is full. Delete some old entries first."),
 }
 
 

@@ -1,4 +1,4 @@
-"""The day of an imported value, which must not depend on who looks at it, or from where."""
+"""The day of an imported value, which must not depend on where the patient lives now."""
 
 from datetime import date, datetime, timedelta, tzinfo
 
@@ -10,6 +10,6 @@ HALF_A_DAY = timedelta(hours=12)
 
 
 def stated_day(at: datetime, precision: str, zone: tzinfo | None = None) -> date:
-    """A date with no time is kept as the patient's midnight. Seen from another zone, that is the nearest one."""
+    """A date with no time is kept as the patient's midnight. After a move, that is the nearest one."""
     is_midnight = precision and precision != Precision.TIME
     return timezone.localdate(at + HALF_A_DAY if is_midnight else at, zone)

@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Iterator
 from datetime import date, datetime
 from itertools import product
+from typing import NamedTuple
 from uuid import UUID
 
 from django.db.models import Value
@@ -11,11 +12,13 @@ from django.utils import timezone
 from ml.plan.facts import BLOOD_PRESSURE
 from ml.readers.dates import Precision
 from ml.readers.health_records.codes import BY_LOINC
+from ml.readers.health_records.history import LeftOut, Reason
 from predictions.diary.result import MEASURES, NewReading
 from predictions.diary.saving import not_yet_held
 from predictions.exchange.imports.additions import Additions
 from predictions.exchange.imports.days import stated_day
 from predictions.medicines.kind import medicines_of
+from predictions.medicines.result import Medicine
 from predictions.medicines.saving import MOST_MEDICINES, not_yet_listed
 from predictions.models import ImportedValue, Reading, Record, State
 from predictions.plan.facts import facts_of
@@ -25,13 +28,41 @@ from predictions.records.exported import Amount, Report
 COLUMNS = ("name", "at", "number", "diastolic", "choice")
 
 
+class SortedMedicines(NamedTuple):
+    new: list[Medicine]
+    left_out: list[LeftOut]
+
+
 def only_new(patient_id: UUID, additions: Additions) -> Additions:
-    room = max(0, MOST_MEDICINES - len(medicines_of(patient_id)))
     return Additions(
         home_readings=_new_home_readings(patient_id, additions),
         values=list(_new_values(patient_id, additions.values)),
-        medicines=not_yet_listed(patient_id, additions.medicines)[:room],
+        medicines=sort_medicines(patient_id, additions.medicines).new,
     )
+
+
+def sort_medicines(patient_id: UUID, medicines: list[Medicine]) -> SortedMedicines:
+    """The rest are listed as they are. A dose that was corrected here must not come back as a second medicine."""
+    listed = [each.medicine for each in medicines_of(patient_id)]
+    courses = {_course(each) for each in listed}
+    alike = {(each.identity, each.is_stopped) for each in listed}
+    differing = [
+        each
+        for each in medicines
+        if _course(each) in courses and (each.identity, each.is_stopped) not in alike
+    ]
+    new = [each for each in not_yet_listed(patient_id, medicines) if _course(each) not in courses]
+    room = max(0, MOST_MEDICINES - len(listed))
+    left_out = [
+        LeftOut(reason=reason, what=each.in_full, count=1)
+        for reason, own in ((Reason.LISTED_OTHERWISE, differing), (Reason.LIST_IS_FULL, new[room:]))
+        for each in own
+    ]
+    return SortedMedicines(new[:room], left_out)
+
+
+def _course(medicine: Medicine) -> Hashable:
+    return medicine.name.casefold(), medicine.started_on
 
 
 def _new_home_readings(patient_id: UUID, additions: Additions) -> list[NewReading]:

@@ -18,6 +18,7 @@ from predictions.plan.facts import value_of
 from predictions.plan.readings import Units
 
 DATE_FORMATS = {Precision.YEAR.value: "Y", Precision.MONTH.value: "F Y"}
+ABOUT_THE_LIST = (Reason.LISTED_OTHERWISE, Reason.LIST_IS_FULL)
 
 
 class ValueRow(NamedTuple):
@@ -30,6 +31,11 @@ class LeftOutGroup(NamedTuple):
     why: str
     total: int
     entries: list[LeftOut]
+
+    @property
+    def needs_a_look(self) -> bool:
+        """We would have used these."""
+        return bool(self.entries[0].name) or self.entries[0].reason in ABOUT_THE_LIST
 
 
 def label_of(name: str, *, at_home: bool = False) -> str:

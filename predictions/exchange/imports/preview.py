@@ -17,7 +17,7 @@ from ml.readers.health_records.reading import read_history
 from predictions.diary.result import NewReading
 from predictions.exchange.imports import presenter
 from predictions.exchange.imports.additions import IN_THE_DIARY, Additions, Conversion
-from predictions.exchange.imports.held import only_new
+from predictions.exchange.imports.held import only_new, sort_medicines
 from predictions.exchange.imports.person import Comparison
 from predictions.exchange.imports.result import ListedMedicine, Preview, Series
 from predictions.models import Import, ImportedValue, Queue, State
@@ -64,7 +64,8 @@ def new_import(patient: User, path: Path, source: str, progress: Callable[[float
 def _preview(patient: User, history: History, question: DateQuestion | None) -> Preview:
     conversion, comparison = Conversion(history), Comparison(history.person, patient)
     new = only_new(patient.pk, conversion.additions)
-    already_held = len(conversion.additions) - len(new)
+    unlisted = sort_medicines(patient.pk, conversion.additions.medicines).left_out
+    already_held = len(conversion.additions) - len(new) - len(unlisted)
     new.values += comparison.news()
     return Preview(
         person=history.person,
@@ -74,7 +75,7 @@ def _preview(patient: User, history: History, question: DateQuestion | None) -> 
         series=tuple(_series(patient.pk, new)),
         medicines=tuple(ListedMedicine.model_validate(each, from_attributes=True) for each in new.medicines),
         already_held=already_held,
-        left_out=conversion.left_out,
+        left_out=(*unlisted, *conversion.left_out),
     )
 
 
