@@ -195,3 +195,9 @@ def test_the_api_takes_any_file_once(own, patient):
     assert send(CUFF)["kind"] == "import" and Upload.objects.count() == 2
     record.delete()
     assert send(CUFF)["awaits_confirmation"]
+
+
+def test_a_lab_report_says_that_its_other_results_are_not_judged(own):
+    address = scans.analysed(own, pdf_of(*LAB_LINES, "Potassium: 6.8 mmol/L (3.5-5.3)")).get_absolute_url()
+    assert "do not judge the rest" in text_of(own.get(address))
+    assert "do not judge the rest" in text_of(own.post(f"{address}results/", RESULTS, follow=True))
