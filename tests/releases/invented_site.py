@@ -20,6 +20,7 @@ from ml import model_folder
 from predictions.jobs import lifecycle, tallies
 from predictions.models import Job, Record, State
 from tests.imaging import scans
+from tests.imports import steps
 from tests.ml.mri.phantom import beating_heart
 from tests.ml.readers import chest, recordings, synthetic
 from tests.people import MINIMAL, WITH_LABS
@@ -44,6 +45,8 @@ def fill():
     keep_a_diary(patient)
     ct = add_scans(patient, clinician)
     add_doubtful_scans(patient, clinician)
+    add_documents(patient, clinician)
+    add_imports(patient, clinician)
     add_sheet(clinician)
     add_sheet(clinician, "No table here")
     work()
@@ -61,6 +64,7 @@ def fill():
         "session": patient.cookies["sessionid"].value,
         **two_factor,
         "records": records,
+        "refused_uploads": Upload.objects.filter(state=State.REFUSED).count(),
         "unfinished_upload": leave_work_undone(patient, clinician, ct),
         "written_at": timezone.now().isoformat(),
     }
@@ -172,6 +176,30 @@ def ecg_zip(rhythm, **tags):
     return synthetic.zipped({"ecg.dcm": recordings.dicom(leads, **tags)})
 
 
+def add_documents(patient, clinician):
+    """A lab report with saved results, one whose results are only offered, and a photo."""
+    report = scans.analysed(patient, steps.pdf_of(*steps.LAB_LINES)).get_absolute_url()
+    send(patient, f"{report}results/", {"tested_on": "2025-11-03", "ldl": "4.1", "ldl_unit": "mmol/L"})
+    send(patient, f"{report}describe/", {"title": AWKWARD, "day": "2025-11-04"})
+    unsaved = steps.pdf_of("Collected: 03/04/2025", "HbA1c: 41 mmol/mol")
+    scans.analysed(clinician, unsaved, url=scans.for_patient(patient.user))
+    scans.analysed(patient, steps.photo())
+
+
+def add_imports(patient, clinician):
+    """A cuff's file, a portal's from the clinician, and one that waits with a question about its dates."""
+    steps.imported(patient, steps.CUFF)
+    portal = steps.bundle(
+        steps.pressure("2025-03-04T09:30:00+02:00", 142, 88),
+        steps.result("2024-05-02", "14647-2", 5.5, "mmol/L"),
+        steps.result("2019", "8302-2", 178, "cm"),
+        steps.condition("38341003"),
+        steps.medicine("Atorvastatin 40 mg", "2024-05-09"),
+    )
+    steps.imported(clinician, portal, scans.for_patient(patient.user))
+    steps.waiting(patient, f"{steps.HEADER}03/04/2025,07:10,150,92,66\n".encode())
+
+
 def add_sheet(clinician, text=SHEET):
     send(clinician, "/files/", {"task": "risk", "file": ContentFile(text.encode(), "Clínica 李.csv")})
 
@@ -186,6 +214,7 @@ def leave_work_undone(patient, clinician, ct):
     send(patient, "/check/", WITH_LABS | {"age": 58})
     scans.upload(patient, ecg_zip(recordings.heartbeats))
     send(clinician, f"{ct.get_absolute_url()}dicom/")
+    send(patient, steps.waiting(patient, steps.CUFF + b"2025-02-01,07:00,130,80,60\n").get_absolute_url())
     add_sheet(clinician)
     return scans.send_parts(patient, ecg_zip(recordings.fibrillating))["finish"]
 
