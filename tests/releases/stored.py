@@ -84,7 +84,8 @@ class Release:
         wait_for(lambda: not jobs_in(site, "queued", "running"), "the jobs that were waiting")
         without_result = [each for each in facts["records"].values() if each["state"] in UNSUCCESSFUL]
         tables = "SELECT state FROM predictions_record UNION ALL SELECT state FROM imaging_upload"
-        assert sum(state in UNSUCCESSFUL for (state,) in site.sql(tables)) == len(without_result)
+        expected = len(without_result) + facts.get("refused_uploads", 0)  # 0.1.0 kept those as records
+        assert sum(state in UNSUCCESSFUL for (state,) in site.sql(tables)) == expected
         assert len(jobs_in(site, "failed")) == sum(each["state"] == "failed" for each in without_result)
         return people["patient"]
 
