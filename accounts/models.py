@@ -134,6 +134,8 @@ class Share(models.Model):
     clinician = models.ForeignKey(User, models.CASCADE, related_name="patient_shares")
     created_at = models.DateTimeField(default=timezone.now, editable=False)
     follow_up_on = models.DateField(null=True, editable=False)
+    # When the patient closed a step that could not wait a day. This clinician's next review empties it.
+    urgent_step_closed_at = models.DateTimeField(null=True, editable=False)
     # Derived, to search and filter a work list. predictions.plan.summary keeps the count.
     patient_words = models.TextField(default="", editable=False)
     awaiting = models.PositiveIntegerField(default=0, editable=False)
@@ -145,7 +147,15 @@ class Share(models.Model):
         constraints = [models.UniqueConstraint(fields=["clinician", "patient"], name="one_share_per_pair")]
         indexes = [
             models.Index(
-                fields=["clinician", "patient", "awaiting", "follow_up_on", "id", "patient_words"],
+                fields=[
+                    "clinician",
+                    "patient",
+                    "awaiting",
+                    "follow_up_on",
+                    "urgent_step_closed_at",
+                    "id",
+                    "patient_words",
+                ],
                 name="share_work_list",
             )
         ]
@@ -239,6 +249,8 @@ class Action(models.TextChoices):
     CORRECTED = "corrected", _("Corrected a record that they had added")
     WITHDREW = "withdrew", _("Withdrew a record that they had added")
     REVIEWED = "reviewed", _("Reviewed a result")
+    CLOSED_STEP = "closed_step", _("Closed a step of your plan")
+    REOPENED_STEP = "reopened_step", _("Reopened a step of your plan")
 
 
 class AccessEntry(models.Model):

@@ -99,6 +99,8 @@ class PatientReviewForm(VersionedForm):
                 add_review(record, clinician, verdict=Verdict.AGREE, note="" if index else data["note"])
             close_steps(self.patient, clinician, data["close"], seen_at=timezone.now())
             for closed in self.patient.closed_steps.filter(pk__in=data["reopen"]):
-                reopen_step(closed)
-            Share.objects.filter(pk=self.share.pk).update(follow_up_on=data["follow_up_on"])
+                reopen_step(closed, clinician)
+            Share.objects.filter(pk=self.share.pk).update(
+                follow_up_on=data["follow_up_on"], urgent_step_closed_at=None
+            )
         return bool(agreed or data["close"] or data["reopen"] or "follow_up_on" in self.changed_data)

@@ -27,6 +27,9 @@ def download(rows: Sequence[Row], clinician: User) -> bytes:
         _("Due"): [str(row.due or "") for row in rows],
         _("Urgency"): [row.pressing for row in rows],
         _("Entries to review"): [str(row.awaiting) for row in rows],
+        _("Urgent step closed by the patient"): [
+            _("Yes") if row.urgent_step_closed_at else "" for row in rows
+        ],
         _("Follow-up"): [str(row.follow_up_on or "") for row in rows],
         _("Last blood pressure or blood test"): [str(row.last_reading_on or "") for row in rows],
     }

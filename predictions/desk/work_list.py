@@ -3,14 +3,14 @@
 import itertools
 from collections.abc import Iterable
 from dataclasses import dataclass
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 from functools import cached_property
 from typing import Any
 from uuid import UUID
 
 from django import forms
 from django.core.paginator import Page, Paginator
-from django.db.models import Exists, F, OuterRef, Q, QuerySet, Value
+from django.db.models import Case, Exists, F, OuterRef, Q, QuerySet, Value, When
 from django.db.models.functions import Coalesce, Greatest, Least
 from django.utils import timezone
 from django.utils.translation import gettext
@@ -29,6 +29,7 @@ from predictions.records.kinds import BAND_NAMES
 PAGE_SIZE = 25
 YEAR = timedelta(days=365)
 SUMMARY = "patient__plan_summary__"
+URGENT_STEP_CLOSED = Q(urgent_step_closed_at__isnull=False)
 NO_READING = "no_recent_reading"
 GAPS = {  # all but the last are columns of PlanSummary
     "above_bp_goal": _("Above blood-pressure goal"),
@@ -67,6 +68,7 @@ class Row:
     email: str
     awaiting: int
     follow_up_on: date | None
+    urgent_step_closed_at: datetime | None
     urgency: int | None
     due: date | None
     band: int | None
@@ -111,7 +113,7 @@ def matching(clinician: User, filters: dict[str, Any]) -> QuerySet[Share]:
     for word in search_words(filters.get("q", "")).split():
         shares = shares.filter(patient_words__contains=word)
     if status := filters.get("status"):
-        awaits = Q(awaiting__gt=0) | Q(follow_up_on__lte=timezone.localdate())
+        awaits = Q(awaiting__gt=0) | Q(follow_up_on__lte=timezone.localdate()) | URGENT_STEP_CLOSED
         shares = shares.filter(awaits if status == "awaiting" else ~awaits)
     if (band := filters.get("band")) is not None:
         shares = shares.filter(patient__plan_summary__band=band)
@@ -133,7 +135,8 @@ def next_patient(clinician: User, after: User) -> UUID | None:
 
 def rows(shares: QuerySet[Share]) -> Iterable[Row]:
     of_plan = (SUMMARY + name for name in ("urgency", "due", "band", "last_reading_on", "headline"))
-    columns = ("patient", "patient__name", "patient__email", "awaiting", "follow_up_on", *of_plan)
+    of_share = ("awaiting", "follow_up_on", "urgent_step_closed_at")
+    columns = ("patient", "patient__name", "patient__email", *of_share, *of_plan)
     return itertools.starmap(Row, shares.values_list(*columns))
 
 
@@ -147,8 +150,9 @@ def _in_order(shares: QuerySet[Share]) -> QuerySet[Share]:
     """Among those due by today, the band counts before the date, so that an old recheck hides nothing grave."""
     never = Value(date.max)
     soonest = Least(Coalesce(SUMMARY + "due", never), Coalesce("follow_up_on", never))
+    until_reviewed = Case(When(URGENT_STEP_CLOSED, Urgency.SAME_DAY.value), default=Urgency.CAN_WAIT.value)
     return shares.order_by(
-        Coalesce(SUMMARY + "urgency", Urgency.CAN_WAIT.value),
+        Least(Coalesce(SUMMARY + "urgency", Urgency.CAN_WAIT.value), until_reviewed),
         Greatest(soonest, Value(timezone.localdate())),
         F(SUMMARY + "band").desc(nulls_last=True),
         soonest,

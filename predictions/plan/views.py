@@ -70,7 +70,8 @@ def mark_seen(request: HttpRequest) -> HttpResponse:
 
 @require_POST
 def undo_seen(request: HttpRequest, closed_id: int) -> HttpResponse:
-    closing.reopen_step(get_object_or_404(user_of(request).closed_steps, pk=closed_id, clinician_name=""))
+    user = user_of(request)
+    closing.reopen_step(get_object_or_404(user.closed_steps, pk=closed_id, clinician_name=""), user)
     messages.success(request, _("That is no longer marked as seen by a doctor."))
     return redirect("home")
 

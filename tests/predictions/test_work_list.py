@@ -6,6 +6,7 @@ from datetime import timedelta
 
 import pytest
 from django.db.models import F
+from django.urls import reverse
 from django.utils import timezone
 
 from accounts.models import AccessEntry
@@ -124,6 +125,50 @@ def test_a_closed_step_is_shown_with_who_closed_it_and_can_be_reopened(
     assert f"Blood pressure: {shown}" in text_of(desk.get(f"/patients/{patient.pk}/"))
     review(desk, patient, agree=[], reopen=[patient.closed_steps.get().pk])
     assert plan_of(patient.pk).next_step.key == Topic.BLOOD_PRESSURE and len(mailoutbox) == 1
+
+
+def say_seen(client):
+    client.post(reverse("step_seen"), {"topic": "blood_pressure", "drawn_at": timezone.now().isoformat()})
+
+
+@pytest.mark.parametrize("check", [SEVERE, PREGNANT])
+def test_an_urgent_step_that_the_patient_closes_awaits_each_clinician(
+    desk, add_patient, make_user, client_of, check
+):
+    review(desk, add_patient("lapsed", STENT, days_ago=500))
+    patient, second = add_patient("urgent", check), make_user("second", is_clinician=True)
+    patient.shares.create(clinician=second)
+    desks = [desk, client_of(second)]
+    for each in desks:
+        review(each, patient)
+    say_seen(client_of(patient))
+    assert listed(desk)[0] == "Urgent"
+    for each in desks:
+        assert listed(each, status="awaiting") == ["Urgent"]
+        assert "Urgent step closed The patient said on" in text_of(each.get("/patients/"))
+        assert "closed an emergency or same-day step" in text_of(each.get(f"/patients/{patient.pk}/"))
+        review(each, patient)
+        assert listed(each, status="awaiting") == []
+
+
+@pytest.mark.parametrize("check", [SEVERE, {"systolic_bp": 165, "diastolic_bp": 100}])
+def test_a_closing_that_is_undone_or_could_wait_awaits_nobody(desk, add_patient, client_of, check):
+    patient = add_patient("closing", check)
+    review(desk, patient)
+    say_seen(client_of(patient))
+    closed = patient.closed_steps.get()
+    if check == SEVERE:
+        client_of(patient).post(reverse("step_unseen", args=[closed.pk]))
+    assert listed(desk, status="awaiting") == []
+
+
+def test_a_clinicians_closing_and_reopening_are_in_the_access_log(desk, add_patient):
+    patient = add_patient("severe", SEVERE)
+    review(desk, patient, close=["blood_pressure"])
+    assert listed(desk, status="awaiting") == []
+    review(desk, patient, reopen=[patient.closed_steps.get().pk])
+    logged = patient.access_log.filter(action__endswith="step").values_list("action", flat=True)
+    assert list(logged) == ["reopened_step", "closed_step"]
 
 
 def test_every_topic_has_a_clinical_name():
