@@ -136,9 +136,10 @@ class Share(models.Model):
     follow_up_on = models.DateField(null=True, editable=False)
     # When the patient closed a step that could not wait a day. This clinician's next review empties it.
     urgent_step_closed_at = models.DateTimeField(null=True, editable=False)
-    # Derived, to search and filter a work list. predictions.plan.summary keeps the count.
+    # Derived, to search and filter a work list. predictions.plan.summary keeps the last two.
     patient_words = models.TextField(default="", editable=False)
     awaiting = models.PositiveIntegerField(default=0, editable=False)
+    has_ct_to_mark = models.BooleanField(default=False, editable=False)
 
     objects = ShareQuerySet.as_manager()
 

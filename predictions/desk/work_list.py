@@ -49,6 +49,7 @@ class Filters(forms.Form):
             ("", _("Everyone")),
             ("awaiting", _("Awaiting review")),
             ("reviewed", _("Nothing to review")),
+            ("to_mark", _("CT to mark")),
         ],
     )
     band = forms.TypedChoiceField(
@@ -67,6 +68,7 @@ class Row:
     name: str
     email: str
     awaiting: int
+    has_ct_to_mark: bool
     follow_up_on: date | None
     urgent_step_closed_at: datetime | None
     urgency: int | None
@@ -113,8 +115,7 @@ def matching(clinician: User, filters: dict[str, Any]) -> QuerySet[Share]:
     for word in search_words(filters.get("q", "")).split():
         shares = shares.filter(patient_words__contains=word)
     if status := filters.get("status"):
-        awaits = Q(awaiting__gt=0) | Q(follow_up_on__lte=timezone.localdate()) | URGENT_STEP_CLOSED
-        shares = shares.filter(awaits if status == "awaiting" else ~awaits)
+        shares = shares.filter(_with_status(status))
     if (band := filters.get("band")) is not None:
         shares = shares.filter(patient__plan_summary__band=band)
     if gap := filters.get("gap"):
@@ -135,9 +136,14 @@ def next_patient(clinician: User, after: User) -> UUID | None:
 
 def rows(shares: QuerySet[Share]) -> Iterable[Row]:
     of_plan = (SUMMARY + name for name in ("urgency", "due", "band", "last_reading_on", "headline"))
-    of_share = ("awaiting", "follow_up_on", "urgent_step_closed_at")
+    of_share = ("awaiting", "has_ct_to_mark", "follow_up_on", "urgent_step_closed_at")
     columns = ("patient", "patient__name", "patient__email", *of_share, *of_plan)
     return itertools.starmap(Row, shares.values_list(*columns))
+
+
+def _with_status(status: str) -> Q:
+    awaits = Q(awaiting__gt=0) | Q(follow_up_on__lte=timezone.localdate()) | URGENT_STEP_CLOSED
+    return {"awaiting": awaits, "reviewed": ~awaits, "to_mark": Q(has_ct_to_mark=True)}[status]
 
 
 def _having(gap: str) -> Q:

@@ -31,6 +31,13 @@ def awaiting_review(patient_id: UUID, clinician_id: UUID, plan: Plan) -> RecordQ
     )
 
 
+def has_ct_to_mark(patient_id: UUID) -> bool:
+    """It awaits them all until one marks it, whoever has seen it."""
+    imaged_kinds = [kind.name for kind in kinds.registered.values() if kind.has_images]
+    scans = Record.objects.history_of(patient_id).filter(kind__in=imaged_kinds).only("kind", "state")
+    return any(kinds.kind_of(scan).awaits_marking(scan) for scan in scans)
+
+
 def mark_as_seen(records: Iterable[Record], clinician: User) -> None:
     """Call it within `changing_history`, after which the work list counts again."""
     SeenVersion.objects.bulk_create(

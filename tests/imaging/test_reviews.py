@@ -70,6 +70,17 @@ def test_a_verdict_stays_with_the_marking_that_its_author_saw(client, patient, c
     assert Review.objects.count() == 1
 
 
+def test_a_ct_is_listed_to_mark_until_any_clinician_marks_it(client, patient, first, second):
+    def to_mark():
+        return [row.patient_id for row in first.get("/patients/?status=to_mark").context["rows"]]
+
+    record = analysed(client, ct_zip())
+    assert first.post(f"/patients/{patient.pk}/", {}).url == "/patients/"
+    assert to_mark() == [patient.pk] and '"tag">CT to mark' in first.get("/patients/").text
+    mark(second, record, {"lad": DENSE}, "arteries")
+    assert to_mark() == [] and '"tag">CT to mark' not in first.get("/patients/").text
+
+
 def test_there_is_no_verdict_before_there_is_a_result(client, patient, first):
     give_form(patient, sex="female")
     record = analysed(client, fibrillation(PatientSex="M"))
