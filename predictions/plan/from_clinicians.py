@@ -6,7 +6,7 @@ from itertools import groupby
 from operator import attrgetter
 from uuid import UUID
 
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
 from accounts.models import Share
@@ -29,12 +29,17 @@ def follow_ups(patient_id: UUID) -> list[Share]:
 
 
 def open_remarks(patient_id: UUID) -> list[Remark]:
-    """The requests and disputes that stand, and recent notes that came with an agreement. Newest first."""
+    """The requests and disputes that stand, and recent notes that came with an agreement. Newest first.
+
+    Only its author can end a request, so it is left out while they cannot see the patient.
+    """
     since = timezone.now() - NOTES_SHOWN_FOR
     with_remark = Review.objects.filter(record__patient=patient_id, record__corrected_by=None).exclude(
         Q(note="") | Q(created_at__lt=since), verdict=Verdict.AGREE
     )
     reviews = Review.objects.filter(record__in=with_remark.values("record")).select_related("record")
+    authors_share = Share.objects.in_force().filter(patient=patient_id, clinician=OuterRef("clinician"))
+    reviews = reviews.filter(~Q(verdict=Verdict.MORE) | Exists(authors_share))
     remarks = []
     for record, own in groupby(reviews.order_by("record", "created_at"), attrgetter("record")):
         verdicts = verdicts_of(record, own)

@@ -112,3 +112,20 @@ def test_a_clinician_reads_the_dates_that_their_patient_does(client_of, patient,
     User.objects.filter(pk=clinician.pk).update(time_zone="Europe/London")
     for address in (record.get_absolute_url(), f"/patients/{patient.pk}/"):
         assert "5 March 2026" in text_of(client_of(clinician).get(address))
+
+
+@pytest.mark.parametrize("ending", ["stopped", "deactivated", "erased"])
+def test_a_request_leaves_the_plan_with_its_author_and_a_dispute_stays(
+    desk, client_of, patient, clinician, add_check, ending
+):
+    url, own = f"{add_check(patient).get_absolute_url()}review/", client_of(patient)
+    desk.post(url, {"verdict": "disagree", "note": "Wrong cuff."})
+    desk.post(url, {"verdict": "more", "note": "Come in."})
+    assert "Come in." in own.get("/").text
+    {
+        "stopped": patient.shares.all().delete,
+        "deactivated": lambda: User.objects.filter(pk=clinician.pk).update(is_active=False),
+        "erased": clinician.delete,
+    }[ending]()
+    page = own.get("/").text
+    assert "Come in." not in page and "Wrong cuff." in page
