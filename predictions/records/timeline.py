@@ -33,21 +33,15 @@ def page_of(patient: User, number: str | None, size: int = PAGE_SIZE) -> Page[Re
 def rows(records: Iterable[Record], *, for_clinician: bool = False) -> list[Row]:
     records = prefetched(records)
     prefetch_related_objects(records, "reviews")
-    return [
-        Row(
-            record,
-            title_of(record),
-            summary_of(record),
-            _band_label(record, for_clinician),
-            verdicts_of(record),
-        )
-        for record in records
-    ]
+    return [_row(record, for_clinician) for record in records]
 
 
-def _band_label(record: Record, for_clinician: bool) -> str:
-    kind = kind_of(record)
-    return kind.clinical_band_label(record) if for_clinician else kind.band_label(record)
+def _row(record: Record, for_clinician: bool) -> Row:
+    """A disputed result shows no band or advice: the plan says what still counts."""
+    kind, verdicts = kind_of(record), verdicts_of(record)
+    label_of = kind.clinical_band_label if for_clinician else kind.band_label
+    band_label = "" if verdicts.disputes else label_of(record)
+    return Row(record, title_of(record), summary_of(record), band_label, verdicts)
 
 
 def day_of(record: Record) -> str:

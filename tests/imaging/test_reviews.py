@@ -203,3 +203,12 @@ def test_clinicians_read_clinical_terms(client, quick, patient, first, add_check
         r"your doctor|(?:see|contact|call|ask) a doctor|your midwife|fullest|when full", read, re.IGNORECASE
     )
     assert "End-diastole" in read and "Fullest" in client.get(pages[0]).text
+
+
+def test_a_disputed_result_loses_its_advice_in_the_history(client, patient, first):
+    record = analysed(client, fibrillation())
+    advice = client.get("/history/").context["rows"][0].band_label
+    assert advice and advice in client.get("/history/").text
+    review(first, record, "disagree")
+    page = client.get("/history/").text
+    assert "Clinician disagrees" in page and advice not in page
