@@ -1,3 +1,4 @@
+from http import HTTPStatus
 from uuid import UUID
 
 from django import forms
@@ -59,7 +60,9 @@ def stop(request: HttpRequest, clinician_id: UUID) -> HttpResponse:
 
 @require_POST
 def answer_invitation(request: HttpRequest, invitation_id: UUID) -> HttpResponse:
-    invitation = get_object_or_404(Invitation.objects.open_to(user_of(request)), pk=invitation_id)
+    invitation = Invitation.objects.open_to(user_of(request)).filter(pk=invitation_id).first()
+    if not invitation:
+        return render(request, "accounts/invitation_gone.html", status=HTTPStatus.NOT_FOUND)
     if request.POST.get("answer") == "accept":
         return _share(request, invitation.clinician)
     Invitation.objects.filter(pk=invitation.pk).update(is_declined=True)

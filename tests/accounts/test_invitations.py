@@ -122,7 +122,8 @@ def test_a_cancelled_one_cannot_be_accepted_and_still_counts_towards_the_limit(
     invite(doctor, patient.email)
     address = f"/invitations/{Invitation.objects.get().pk}/"
     assert patient.email not in act(doctor, "cancel")
-    assert client_of(patient).post(address, {"answer": "accept"}).status_code == 404
+    answered = client_of(patient).post(address, {"answer": "accept"})
+    assert answered.status_code == 404 and "That invitation is no longer open" in answered.text
     assert "you have 1 left" in invite(doctor, "a@x.org", "b@x.org") and not Invitation.objects.exists()
     invite(doctor, "a@x.org")
     age(days=2)
