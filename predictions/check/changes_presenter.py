@@ -41,9 +41,7 @@ def between(before: CheckPresenter, now: CheckPresenter) -> Changes:
     cautions = []
     if _differ(before.record.model_checksum, now.record.model_checksum):
         cautions.append(
-            _(
-                "Our model changed between these checks. A change in its number may not be a change in your health."
-            )
+            _("Our model changed between these checks. A change in its number may not be a change in health.")
         )
     if _differ(before.assessment.headline, now.assessment.headline):
         cautions.append(

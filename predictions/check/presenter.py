@@ -39,6 +39,10 @@ class CheckPresenter(Guidance):
     def risks(self) -> tuple[Risk, Risk]:
         return self.heart_attack_or_stroke, self.heart_death
 
+    @property
+    def clinical_risks(self) -> list[Risk]:
+        return scores_presenter.clinical_risks(self.assessment)
+
     @cached_property
     def heart_attack_or_stroke(self) -> Risk:
         return scores_presenter.heart_attack_or_stroke(self.assessment)

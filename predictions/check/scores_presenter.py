@@ -1,6 +1,6 @@
 """A check's risks in words: the two that lead its page, and the tables of guideline scores."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from django.utils.text import get_text_list
 from django.utils.translation import gettext as _
@@ -10,7 +10,7 @@ from ml.estimate import PersonEstimate
 from ml.risk.assessment import HEADLINES, Assessment
 from ml.risk.explain import MEASUREMENTS
 from predictions.check import labels, numbers
-from predictions.plan.scores import HEART_ATTACK_OR_STROKE, PLAIN_NAMES, percent
+from predictions.plan.scores import CLINICAL_NAMES, HEART_ATTACK_OR_STROKE, PLAIN_NAMES, percent
 
 TEST_OF = {name: test for test, names in MEASUREMENTS.items() for name in names}
 
@@ -72,6 +72,13 @@ def heart_death(assessment: Assessment) -> Risk:
     if assessment.heart_death is None:
         return Risk(label)
     return _risk(assessment.heart_death, label, counts, source)
+
+
+def clinical_risks(assessment: Assessment) -> list[Risk]:
+    """The two that lead the patient's page, under their scores' names. With no headline, the tables say why."""
+    name = assessment.headline
+    risks = [_risk(assessment.scores[name], str(CLINICAL_NAMES[name]))] if name else []
+    return [*risks, replace(heart_death(assessment), label=str(CLINICAL_NAMES["heart_death_10y"]))]
 
 
 def coronary_event(assessment: Assessment) -> Risk | None:

@@ -1,12 +1,15 @@
+import re
 from datetime import UTC, datetime
 
 import pytest
 
 from accounts.models import User
+from predictions.check.kind import CHECK
 from predictions.models import Record
 from tests.imaging.scans import analysed
 from tests.ml.readers.recordings import dicom
 from tests.pages import text_of
+from tests.people import WITH_LABS
 
 LOW, RAISED, HIGH = {"age": 32, "systolic_bp": 120, "diastolic_bp": 75}, {"egfr": 50}, {"prior_stroke": "yes"}
 
@@ -129,3 +132,19 @@ def test_a_request_leaves_the_plan_with_its_author_and_a_dispute_stays(
     }[ending]()
     page = own.get("/").text
     assert "Come in." not in page and "Wrong cuff." in page
+
+
+@pytest.mark.parametrize("answers", [{}, WITH_LABS | {"calcium_score": 120}, WITH_LABS | {"age": 25}, HIGH])
+def test_a_checks_page_never_speaks_to_a_clinician_as_the_patient(desk, patient, add_check, answers):
+    add_check(patient)
+    record = add_check(patient, **answers)
+    page = text_of(desk.get(record.get_absolute_url()))
+    result = page[
+        page.index("Go to your review") + len("Go to your review") : page.index("Review this result")
+    ]
+    assert not re.findall(r".{0,40}\byour?\b.{0,40}", result, re.IGNORECASE)
+    check = CHECK.present(record)
+    assert [risk.percent for risk in check.clinical_risks if risk.percent] == [
+        risk.percent for risk in check.risks if risk.percent
+    ]
+    assert all(f"{risk.label} {risk.percent or 'Withheld'}" in result for risk in check.clinical_risks)
