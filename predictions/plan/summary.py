@@ -1,5 +1,6 @@
 """What the work list needs of a plan, so that it reads no whole one."""
 
+from itertools import chain
 from uuid import UUID
 
 from accounts.models import Share
@@ -53,8 +54,9 @@ def _urgency(step: Step | None) -> Urgency:
 
 
 def _headline(plan: Plan) -> Headline:
-    """The findings behind the next step come first."""
-    reasons = [*(reason for step in plan.steps for reason in step.reasons), *plan.reasons]
+    """The findings behind the next step come first, then those behind the band, which outlast a closed step."""
+    groups = [step.reasons for step in plan.steps]
+    reasons = list(chain(*groups[:1], plan.reasons, *groups[1:]))
     first = [reason for index, reason in enumerate(reasons) if reason not in reasons[:index]][:MOST_FINDINGS]
     return Headline(
         action=plan.next_step.clinical_action if plan.next_step else None,

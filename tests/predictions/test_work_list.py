@@ -162,6 +162,11 @@ def test_a_closing_that_is_undone_or_could_wait_awaits_nobody(desk, add_patient,
     assert listed(desk, status="awaiting") == []
 
 
+def test_the_row_keeps_a_grave_finding_whose_step_is_closed(desk, add_patient, client_of):
+    say_seen(client_of(add_patient("severe", SEVERE | {"total_cholesterol": 295, "smoking": "current"})))
+    assert "Severe hypertension" in text_of(desk.get("/patients/"))
+
+
 def test_a_clinicians_closing_and_reopening_are_in_the_access_log(desk, add_patient):
     patient = add_patient("severe", SEVERE)
     review(desk, patient, close=["blood_pressure"])
