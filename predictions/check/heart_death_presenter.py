@@ -75,6 +75,19 @@ class HeartDeathPresenter:
         return f"{words} {_('Heart age')}: {self.heart_age}." if self.heart_age else words
 
     @property
+    def clinical_ranges(self) -> str:
+        low, high = map(percent, self.estimate.interval)
+        words = _("Interval of our model's estimate: %(low)s to %(high)s.") % {"low": low, "high": high}
+        if found := self.estimate.sharpest:
+            usual = _("With a usual result of %(test)s, it would be %(low)s to %(high)s.")
+            words += " " + usual % {
+                "test": labels.TESTS[found.test],
+                "low": percent(found.low),
+                "high": percent(found.high),
+            }
+        return words
+
+    @property
     def heart_age(self) -> str | None:
         years = self.estimate.heart_age
         return None if years is None else heart_age_in_words(years)

@@ -35,10 +35,10 @@ TOPICS = {
     "past_disease": _("Past heart disease or stroke"),
     "breathlessness": _("Being short of breath"),
     "chest_pain": _("Chest pain"),
-    "general_health": _("Your general health"),
+    "general_health": _("General health"),
 }
 CHANGEABLE = ("smoking", "weight", "blood_pressure", "cholesterol", "hdl", "blood_sugar")
-LIGHT = _("Being light for your height")
+LIGHT = _("Low weight for height")
 PAST_SMOKING = _("Past smoking")
 # For where the topic's own name would read as if the illness were the good thing.
 WHEN_LOWER = {
@@ -58,8 +58,8 @@ TESTS = {
     "blood_sugar": _("an HbA1c blood test"),
     "kidney_blood": _("a kidney blood test (creatinine or eGFR)"),
     "kidney_urine": _("a urine test for protein (ACR)"),
-    "pulse": _("your resting pulse"),
-    "waist": _("your waist size"),
+    "pulse": _("a resting pulse"),
+    "waist": _("a waist measurement"),
 }
 ANSWERS_NEEDED = {
     "bp_medication": _("whether you take blood pressure medicine"),

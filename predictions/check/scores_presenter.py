@@ -32,9 +32,13 @@ class Risk:
         return numbers.out_of_100(self.value or 0)
 
     @property
+    def how_many(self) -> str:
+        return numbers.people_in_words(self.value or 0)
+
+    @property
     def in_words(self) -> str:
         sentence = _("Of people with answers like yours, %(how_many)s %(counts)s")
-        return sentence % {"how_many": numbers.people_in_words(self.value or 0), "counts": self.counts}
+        return sentence % {"how_many": self.how_many, "counts": self.counts}
 
 
 @dataclass(frozen=True)

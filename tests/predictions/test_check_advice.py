@@ -167,4 +167,4 @@ def test_the_new_inputs_reach_the_page_and_fhir(patient, add_check, page_of):
 @pytest.mark.parametrize("waist", [None, 70])
 def test_a_bmi_of_21_6_is_nothing_to_change(patient, add_check, page_of, waist):
     page = page_of(add_check(patient, WELL, weight_kg=68.5, waist_cm=waist))
-    assert not re.search("light for your height|Weight and waist", page)
+    assert not re.search("light for your height|Low weight for height|Weight and waist", page)
