@@ -31,7 +31,9 @@ def test_a_running_site_takes_a_backup_in_and_gives_one_while_it_is_written_to(b
             wait_for(lambda: not jobs_in(site, "queued", "running"), "the newcomer's results")
             patient.timeout = 10  # half of the time for which SQLite would wait for a lock
             post(patient, "/account/delete/", password=release.facts["password"])
-            assert len(site.sql("SELECT id FROM predictions_record")) == 2
+            left = set(site.sql("SELECT id FROM predictions_record"))
+            assert len(left - set(records)) == 2
+            assert len(set(records) - left) >= len(release.facts["records"])
         assert command.returncode == 0
 
     call_command("restore", tmp_path / "busy")

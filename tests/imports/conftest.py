@@ -5,8 +5,11 @@ import time_machine
 
 
 @pytest.fixture
-def clock(settings):
+def clock(settings, monkeypatch):
     settings.TIME_ZONE = "UTC"
+    # S3 refuses a request that is signed far from its own time.
+    real_now = time_machine.escape_hatch.datetime.datetime.now
+    monkeypatch.setattr("botocore.auth.get_current_datetime", lambda: real_now(UTC))
     with time_machine.travel(datetime(2027, 3, 10, 15, tzinfo=UTC)) as moving:
         yield moving
 
