@@ -103,7 +103,7 @@ def report(request: HttpRequest, upload_id: UUID) -> HttpResponse:
     context = {"upload": upload, "is_own": upload.patient_id == user.pk, "raw_days": FAILED_UPLOAD_KEPT.days}
     if not upload.is_pending:
         records = list(reports.records_of(upload))
-        imports = reports.waiting_imports(upload) if user.pk in (upload.patient_id, upload.sender_id) else []
+        imports = reports.waiting_imports(upload) if user.pk == upload.sender_id else []
         given: list[Record | Import] = [*records, *imports]
         only = given[0] if len(given) == 1 and not upload.exam_refusals else None
         if "HX-Request" in request.headers:

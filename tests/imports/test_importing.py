@@ -9,6 +9,7 @@ from fhir.resources.R4B.bundle import Bundle
 from accounts import export
 from imaging.models import Upload
 from predictions.exchange.imports import held
+from predictions.exchange.imports.job import waiting_import_files
 from predictions.jobs import upkeep
 from predictions.medicines.result import Medicine
 from predictions.medicines.saving import change_medicine
@@ -158,6 +159,19 @@ def test_a_clinician_imports_for_a_patient_and_can_withdraw_it(own, client_of, p
     assert patient.access_log.filter(action="added").count() == 1
     theirs.post(f"/records/{record.pk}/withdraw/")
     assert not patient.records.exists() and not clinician.records.exists()
+
+
+def test_a_file_that_a_clinician_has_not_confirmed_is_closed_to_the_patient(
+    own, client_of, patient, clinician
+):
+    theirs = client_of(clinician)
+    job = waiting(theirs, bundle(*PORTAL), scans.for_patient(patient))
+    address = job.get_absolute_url()
+    assert theirs.get(address).status_code == 200
+    assert own.get(address).status_code == own.post(address).status_code == 404
+    report = own.get(patient.uploads.get().get_absolute_url())
+    assert report.status_code == 200 and address not in report.text
+    assert not list(waiting_import_files(patient))
 
 
 @pytest.mark.parametrize(

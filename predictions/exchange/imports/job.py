@@ -75,8 +75,8 @@ def confirm(job: Import, date_order: str) -> None:
 
 
 def waiting_import_files(patient: User) -> Iterator[HeldFile]:
-    waiting = patient.imports.exclude(state=State.DONE).order_by("created_at")
-    if rows := list(waiting.values("id", "created_at", "entered_by_name", "source", "state", "histories")):
+    waiting = patient.imports.filter(sender=patient).exclude(state=State.DONE).order_by("created_at")
+    if rows := list(waiting.values("id", "created_at", "source", "state", "histories")):
         yield json_file("waiting-imports.json", rows)
 
 

@@ -67,7 +67,7 @@ def from_the_check(request: HttpRequest, patient_id: UUID | None = None) -> Http
 
 
 def _import_for(request: HttpRequest, import_id: UUID) -> Import:
-    """Until it is in the history, it is only for its patient and for whoever sent it."""
+    """Until it is in the history, it is only for whoever sent it: they may have picked the wrong patient."""
     user = user_of(request)
-    own = Import.objects.filter(of_visible_patients(user), Q(patient=user) | Q(sender=user))
+    own = Import.objects.filter(of_visible_patients(user), Q(sender=user) | Q(patient=user, state=State.DONE))
     return get_object_or_404(own.defer("histories"), pk=import_id)
