@@ -4,7 +4,6 @@ from collections.abc import Iterable, Sequence
 from datetime import timedelta
 from uuid import UUID, uuid5
 
-from django.db import transaction
 from django.db.models import Max
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -15,7 +14,7 @@ from ml.stored import as_json
 from predictions.diary.kind import DIARY
 from predictions.diary.result import DiaryInputs, NewReading, measured
 from predictions.models import Reading, Record
-from predictions.plan.stored import plan_of
+from predictions.plan.stored import plan_of, renew_after_commit
 from predictions.records.adding import TooManyEntries, add_record, new_record
 
 MOST_A_MONTH = 2000  # typed or sent one by one; an import has its own limit
@@ -76,7 +75,7 @@ def add_imported(patient: User, readings: Sequence[NewReading], source: str) -> 
             row.record_id = record.pk
         Reading.objects.bulk_create(rows, batch_size=2000)
         _sum_up(record)
-        transaction.on_commit(lambda: plan_of(patient.pk), robust=True)  # so that no page waits for its facts
+        renew_after_commit(patient.pk)
     return record
 
 

@@ -9,7 +9,7 @@ from typing import Any
 from uuid import UUID
 
 from django.conf import settings
-from django.db import connection
+from django.db import connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 from django.db.models import F, Max, Q, QuerySet
 from django.utils import timezone
@@ -57,6 +57,11 @@ def renew(plans: QuerySet[StoredPlan]) -> None:
             plan_of(patient_id)
         except (ValueError, LookupError):
             logger.exception("A patient's plan could not be made.")
+
+
+def renew_after_commit(patient_id: UUID) -> None:
+    """For a large change, so that no page waits for its facts."""
+    transaction.on_commit(lambda: plan_of(patient_id), robust=True)
 
 
 def renew_outdated() -> None:

@@ -5,7 +5,6 @@ from contextlib import AbstractContextManager
 from datetime import timedelta
 from typing import Any, NamedTuple
 
-from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
 
@@ -24,7 +23,7 @@ from predictions.jobs.registry import JobType
 from predictions.medicines.saving import record_of
 from predictions.models import Import, ImportedValue, Record, State
 from predictions.models.job import PENDING
-from predictions.plan.stored import plan_of
+from predictions.plan.stored import renew_after_commit
 from predictions.records.adding import add_together, new_record
 
 KEPT = timedelta(hours=24)
@@ -81,7 +80,7 @@ def waiting_import_files(patient: User) -> Iterator[HeldFile]:
 
 
 def _add_to_history(job: Import, new: Additions, *, has_missing_pages: bool) -> None:
-    transaction.on_commit(lambda: plan_of(job.patient_id), robust=True)  # so that no page waits for its facts
+    renew_after_commit(job.patient_id)
     inputs = ImportInputs(
         source=job.source,
         value_count=len(new.values),
