@@ -89,6 +89,16 @@ def sender(value: str) -> str:
     return value
 
 
+def contact(value: str) -> str:
+    email, phone, page = (
+        r"[\w.+'-]+@[\w-]+(\.[\w-]+)+",
+        r"\+?([ ().-]*[0-9]){3,20}",
+        r"https://[\w-]+\.[^\s<>]+",
+    )
+    _require(not value or re.fullmatch(f"{email}|{phone}|{page}", value))
+    return value
+
+
 def bucket_name(value: str) -> str:
     _require(re.fullmatch(r"[\w.-]*", value))
     return value
