@@ -40,7 +40,8 @@ ROOT_URLCONF = "cardioweb.urls"
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 LANGUAGE_CODE = env.parsed("CARDIOWEB_LANGUAGE", env.language, "a language code, such as en or de", "en")
 USE_I18N = LANGUAGE_CODE != "en"  # looking for translations that are not there is a tenth of a page's time
-LOCALE_PATHS = [BASE_DIR / "locale"]
+LOCALE_PATHS = [BASE_DIR / "locale"]  # for a site's own translations; ours are in cardioweb/locale
+FORMAT_MODULE_PATH = "cardioweb.locale"
 TIME_ZONE = env.parsed(
     "CARDIOWEB_TIME_ZONE",
     env.time_zone,
@@ -103,6 +104,7 @@ TEMPLATES = [
             "builtins": [
                 "django.templatetags.i18n",
                 "django.templatetags.static",
+                "accounts.templatetags.wording",
                 "predictions.templatetags.results",
             ],
             "context_processors": [

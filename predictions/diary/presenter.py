@@ -8,6 +8,7 @@ from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
+from accounts.wording import say
 from ml.inputs.home import HOME_PULSE
 from ml.plan import home_monitoring
 from ml.plan.facts import BLOOD_PRESSURE, HOME_READING, BloodPressure
@@ -15,7 +16,6 @@ from ml.plan.home_monitoring import Advice, Measured
 from ml.plan.rules.rule import TODAY
 from ml.plan.steps import deadline_in_words
 from ml.plan.types import Plan, Reason, Step
-from ml.wording import render
 from predictions.diary.result import DiaryInputs
 from predictions.models import Reading
 from predictions.plan.readings import Units
@@ -54,7 +54,9 @@ def row(reading: Reading) -> Row:
         units.written("weight_kg", reading.weight_kg),
     )
     return Row(
-        reading, f"{date_format(reading.day, 'j M Y')}, {reading.time:%H:%M}", list(filter(None, values))
+        reading,
+        f"{date_format(reading.day, 'SHORT_DATE_FORMAT')}, {reading.time:%H:%M}",
+        list(filter(None, values)),
     )
 
 
@@ -73,7 +75,7 @@ def summary(inputs: DiaryInputs) -> str:
     if inputs.month:
         text = _("%(readings)s in %(month)s.") % {
             "readings": counted,
-            "month": date_format(inputs.month, "F Y"),
+            "month": date_format(inputs.month, "YEAR_MONTH_FORMAT"),
         }
     else:
         text = _("%(readings)s from %(source)s.") % {"readings": counted, "source": inputs.source}
@@ -104,13 +106,13 @@ def open_notices(plan: Plan) -> list[Notice]:
 
 
 def _of_step(step: Step, reason: Reason) -> Notice:
-    action, why, detail = (render(each, _) for each in (step.action, reason.text, step.detail))
+    action, why, detail = (say(each) for each in (step.action, reason.text, step.detail))
     is_urgent = step.allowed_days == TODAY
-    return Notice(action, why, detail, is_urgent, "" if is_urgent else render(step.deadline, _))
+    return Notice(action, why, detail, is_urgent, "" if is_urgent else say(step.deadline))
 
 
 def _deadline(advice: Advice) -> str:
-    return "" if advice.is_urgent else render(deadline_in_words(advice.action, advice.action.days), _)
+    return "" if advice.is_urgent else say(deadline_in_words(advice.action, advice.action.days))
 
 
 def _in_case_of_pregnancy(plan: Plan, reading: Measured, taken_on: date) -> list[Notice]:

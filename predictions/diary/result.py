@@ -7,7 +7,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from pydantic import AwareDatetime, model_validator
 
-from ml import wording
+from accounts.wording import say
 from ml.inputs.catalogue import QUANTITIES
 from ml.plan.home_monitoring import Measured
 from ml.stored import Stored
@@ -45,7 +45,7 @@ class NewReading(Stored):
         for name, value in given.items():
             declared = QUANTITIES[name]
             if not declared.low <= value <= declared.high:
-                raise ValueError(wording.render(declared.out_of_range(declared.units[0]), _))
+                raise ValueError(say(declared.out_of_range(declared.units[0])))
         if ("systolic_bp" in given) != ("diastolic_bp" in given):
             raise ValueError(_("A blood pressure needs both its top and its bottom number."))
         if "systolic_bp" in given and given["systolic_bp"] <= given["diastolic_bp"]:

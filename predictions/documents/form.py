@@ -7,7 +7,7 @@ from django.utils import timezone
 from django.utils.formats import date_format
 from django.utils.translation import gettext, gettext_lazy
 
-from ml import wording
+from accounts.wording import say
 from ml.inputs.people import People
 from ml.readers.dates import DateQuestion
 from predictions.check.answers import EnteredQuantity
@@ -63,7 +63,7 @@ class LabResultsForm(forms.Form):
             self.add_error("tested_on", gettext("Give the date of the test."))
         for name, who, problem in People.from_answers(self.answers).contradictions():
             if who[0]:
-                self.add_error(name, wording.render(problem, gettext))
+                self.add_error(name, say(problem))
 
     @property
     def answers(self) -> dict[str, float | str]:
@@ -98,7 +98,7 @@ def _which_day(doubt: DateQuestion) -> forms.Field:
     return forms.TypedChoiceField(
         label=gettext("The report gives the date of the test as %(written)s. Which day is that?")
         % {"written": doubt.written},
-        choices=[(day.isoformat(), date_format(day, "j F Y")) for day in days],
+        choices=[(day.isoformat(), date_format(day)) for day in days],
         coerce=date.fromisoformat,
         empty_value=None,
         required=False,

@@ -19,7 +19,7 @@ class MedicinePresenter:
     @property
     def period(self) -> str:
         started, stopped = (
-            day and date_format(day, "j F Y") for day in (self.medicine.started_on, self.medicine.stopped_on)
+            day and date_format(day) for day in (self.medicine.started_on, self.medicine.stopped_on)
         )
         if not self.medicine.is_stopped:
             return _("Taken since %(day)s.") % {"day": started} if started else _("Taken now.")

@@ -7,12 +7,13 @@ from django.db.models import prefetch_related_objects
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from accounts.wording import say
 from ml.plan.facts import BLOOD_PRESSURE
 from ml.plan.types import ConditionSummary, MedicineAdvice, Reason, Step, Verdict
 from ml.wording import Message
 from predictions.models import State
 from predictions.plan import scores
-from predictions.plan.presenter import Cited, PlanPresenter, TargetRow, say
+from predictions.plan.presenter import Cited, PlanPresenter, TargetRow
 from predictions.records.kinds import Condition, kind_of, prefetched
 from predictions.records.verdicts import verdicts_of
 

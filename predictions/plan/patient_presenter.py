@@ -8,6 +8,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from accounts.wording import say
 from ml.band import Band
 from ml.inputs.catalogue import QUANTITIES
 from ml.plan.facts import Standing
@@ -15,7 +16,7 @@ from ml.plan.types import ConditionSummary, Reason, Step, Topic
 from ml.wording import Message
 from predictions.models import ClosedStep
 from predictions.plan import scores
-from predictions.plan.presenter import Cited, PlanPresenter, StepRow, say
+from predictions.plan.presenter import Cited, PlanPresenter, StepRow
 from predictions.records.kinds import BAND_NAMES, kind_of
 
 CLOSED_STEPS_SHOWN_FOR = timedelta(days=90)

@@ -9,6 +9,7 @@ from uuid import UUID
 
 from django.utils.translation import gettext as _
 
+from accounts.wording import say
 from ml import wording
 from ml.band import Band
 from ml.plan.types import ConditionSummary, Plan, Reason, Sourced, Status, Step, Target
@@ -62,10 +63,6 @@ class ConditionRow:
     tone: str
     evidence: list[Cited]
     figures: list[str]
-
-
-def say(message: wording.Message) -> str:
-    return wording.render(message, _)
 
 
 def band_label(plan: Plan) -> str:

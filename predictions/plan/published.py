@@ -8,6 +8,7 @@ from pydantic import BaseModel, Field
 
 from accounts.export import HeldFile, json_file
 from accounts.models import User
+from accounts.wording import say
 from ml.plan.facts import Value
 from ml.plan.types import (
     Condition,
@@ -21,7 +22,6 @@ from ml.plan.types import (
     Topic,
     Verdict,
 )
-from predictions.plan.presenter import say
 from predictions.plan.stored import plan_of
 
 

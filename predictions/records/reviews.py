@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy as _
 from accounts.access import log_access
 from accounts.emails import notify
 from accounts.models import Action, User
-from ml import wording
+from accounts.wording import say
 from ml.inputs.catalogue import CATALOGUE
 from ml.inputs.fields import Choice, Invalid, Quantity
 from predictions.models import Record, Verdict
@@ -54,7 +54,7 @@ class RightValueField(forms.CharField):
                 return self.declared.read(text, self.declared.units[0])
             return self.declared.read(text)
         except Invalid as invalid:
-            raise forms.ValidationError(wording.render(invalid.problem, gettext)) from invalid
+            raise forms.ValidationError(say(invalid.problem)) from invalid
 
 
 class ReviewForm(VersionedForm):

@@ -33,11 +33,11 @@ def how_amended(record: Record) -> dict[str, Any]:
 @register.filter
 def what_was_amended(amendment: Amendment) -> str:
     label = kinds.registered[amendment.kind].label if amendment.kind else _("Upload")
-    day = date_format(timezone.localdate(amendment.entered_at), "j F Y")
+    day = date_format(timezone.localdate(amendment.entered_at))
     return _("%(label)s, entered %(day)s") % {"label": label, "day": day}
 
 
 @register.filter
 def what_happened(amendment: Amendment) -> str:
-    when = date_format(timezone.localtime(amendment.at), "j F Y, H:i")
+    when = date_format(timezone.localtime(amendment.at), "DATETIME_FORMAT")
     return amendment.get_change_display() % {"name": amendment.clinician_name, "when": when}

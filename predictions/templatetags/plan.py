@@ -8,14 +8,13 @@ from django import template
 from accounts.models import User
 from ml.plan.types import Plan
 from predictions.models import Record
-from predictions.plan import presenter, urgency
+from predictions.plan import urgency
 from predictions.plan.clinician_presenter import ClinicianPlan
 from predictions.plan.patient_presenter import PatientPlan
 from predictions.plan.stored import plan_of
 from predictions.records.kinds import kind_of
 
 register = template.Library()
-register.filter(presenter.say)
 
 
 @register.inclusion_tag("predictions/plan/clinician.html")

@@ -2,9 +2,9 @@ import uuid
 from typing import Any
 
 from django import forms
-from django.utils.translation import gettext, gettext_lazy
+from django.utils.translation import gettext_lazy
 
-from ml import wording
+from accounts.wording import say
 from ml.inputs.fields import Quantity
 from ml.model_folder import ModelUnavailable
 from ml.tabular.workup import model as coronary
@@ -37,7 +37,7 @@ class WorkupForm(forms.Form):
         for name, (who, why) in limits.exceeded(as_rows(self.cleaned_data)).items():
             # A dangerous pressure must reach the plan, so it is saved, and the job says why there is no result.
             if who[0] and name != "trestbps":
-                self.add_error(name, wording.render(why, gettext))
+                self.add_error(name, say(why))
 
     def inputs(self) -> WorkupInputs:
         answers = {name: self.cleaned_data[name] for name in INPUTS if self.cleaned_data[name] is not None}

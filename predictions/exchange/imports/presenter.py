@@ -17,7 +17,7 @@ from predictions.models import ImportedValue
 from predictions.plan.facts import value_of
 from predictions.plan.readings import Units
 
-DATE_FORMATS = {Precision.YEAR.value: "Y", Precision.MONTH.value: "F Y"}
+DATE_FORMATS = {Precision.YEAR.value: "Y", Precision.MONTH.value: "YEAR_MONTH_FORMAT"}
 ABOUT_THE_LIST = (Reason.LISTED_OTHERWISE, Reason.LIST_IS_FULL)
 
 
@@ -46,7 +46,7 @@ def label_of(name: str, *, at_home: bool = False) -> str:
 def day_of(value: ImportedValue) -> str:
     if not value.precision:
         return _("When imported") if value.name in ABOUT_THE_PERSON else _("No date")
-    return date_format(stated_day(value.at, value.precision), DATE_FORMATS.get(value.precision, "j F Y"))
+    return date_format(stated_day(value.at, value.precision), DATE_FORMATS.get(value.precision))
 
 
 def written(value: ImportedValue) -> str:

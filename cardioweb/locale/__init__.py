@@ -1,0 +1,1 @@
+"""The translations, and what keeps them in step with the code."""
