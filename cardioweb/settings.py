@@ -235,6 +235,8 @@ ACCOUNT_REAUTHENTICATION_METHODS = {
     "mfa",
 }  # whoever finds a session open may find the mail open too
 ACCOUNT_SESSION_REMEMBER = False
+# Ours, beside allauth's own: what anyone may have computed without an account.
+ACCOUNT_RATE_LIMITS = {"visitor_result": "200/h/ip", "pressure_advice": "300/m/ip"}
 MFA_ADAPTER = "accounts.adapters.MfaAdapter"
 MFA_ALLOW_UNVERIFIED_EMAIL = not DEPLOYED
 MFA_TOTP_ISSUER = "CardioWeb"
