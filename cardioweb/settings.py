@@ -30,6 +30,9 @@ S3_BUCKET = env.parsed(
     "CARDIOWEB_S3_BUCKET", env.bucket_name, "a bucket's bare name, without s3:// or a path"
 )
 METRICS_TOKEN = env.parsed("CARDIOWEB_METRICS_TOKEN", env.secret, LONG_SECRET)
+CONTACT = env.parsed(
+    "CARDIOWEB_CONTACT", env.contact, "one email address, phone number or web address that starts https://"
+)
 OFFERED_SCORES = (
     env.text("CARDIOWEB_SCORES", "prevent,score2,pce,framingham,smart2,mesa").replace(",", " ").split()
 )
@@ -104,6 +107,7 @@ TEMPLATES = [
             "builtins": [
                 "django.templatetags.i18n",
                 "django.templatetags.static",
+                "accounts.templatetags.contact",
                 "accounts.templatetags.wording",
                 "predictions.templatetags.results",
             ],
