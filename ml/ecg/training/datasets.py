@@ -85,7 +85,7 @@ def read(header: Path, kind: type[Recording]) -> Recording:
     try:
         (ecg,) = read_upload([header, *wfdb.on_disk(header)])
         if not isinstance(ecg, kind):
-            raise Refusal(ecg if isinstance(ecg, Refusal) else "It has the wrong number of leads.")
+            raise ecg if isinstance(ecg, Refusal) else Refusal("It has the wrong number of leads.")
     except Refusal as refusal:
         raise Refusal(f"{header}: {refusal}") from refusal
     return ecg
