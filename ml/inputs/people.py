@@ -1,6 +1,7 @@
 """People as columns of numbers, so that one person and a million take the same path."""
 
 from collections.abc import Iterator, Mapping
+from functools import reduce
 from typing import Any, Self
 
 import numpy as np
@@ -96,7 +97,7 @@ class People:
 
     def has_any(self, *names: str) -> np.ndarray:
         """Who answered yes to any of these."""
-        return np.logical_or.reduce([self[name] == 1 for name in names])
+        return reduce(np.logical_or, [self[name] == 1 for name in names])
 
     @property
     def has_cvd(self) -> np.ndarray:

@@ -7,10 +7,12 @@ from functools import cached_property
 
 from ml.band import BY_SLUG, Band
 from ml.inputs.people import People
-from ml.plan import findings
-from ml.plan.build import plan_for_answers
+from ml.plan import build, findings
+from ml.plan.case import Case
+from ml.plan.for_clinicians import risk_enhancers
 from ml.plan.rules.risk import HEART_AGE_GAP
-from ml.plan.types import Plan, Step, Topic
+from ml.plan.standing_scores import calcium_percentile
+from ml.plan.types import Step, Topic
 from ml.risk import assessment
 from ml.risk.assessment import Assessment
 from ml.stored import Stored
@@ -78,23 +80,22 @@ class SingleCheck:
         return result.model_copy(update={"advice": advice, "model_band": model_band})
 
     def _advice(self, found: Mapping[str, float | str | None]) -> Advice:
-        answers = {**self.answers, **found}
-        return _advice_of(
-            plan_for_answers(answers, self.day, offered=self.offered, measured_on=self.measured_on)
-        )
+        facts = build.facts_of_answers({**self.answers, **found}, self.day, self.measured_on)
+        return _advice_of(build.case_of(facts, self.day, offered=self.offered))
 
 
-def _advice_of(plan: Plan) -> Advice:
-    noted = [note.fact_names for note in plan.notes]
+def _advice_of(case: Case) -> Advice:
+    triage, notes, percentile = build.triage(case), build.notes(case), calcium_percentile(case)
+    noted = [note.fact_names for note in notes]
     return Advice(
-        band=plan.band,
-        band_is_at_least=plan.band_is_at_least,
-        reasons=[reason.text for reason in plan.reasons if reason.band is not None],
-        steps=[_advised(step) for step in plan.steps],
-        notes=[note.text for note in plan.notes],
-        risk_enhancers=[each.text for each in plan.risk_enhancers if each.fact_names not in noted],
-        calcium_percentile=plan.calcium_percentile.text if plan.calcium_percentile else None,
-        may_reassure=plan.may_reassure,
+        band=triage.band,
+        band_is_at_least=triage.band_is_at_least,
+        reasons=[reason.text for reason in triage.reasons if reason.band is not None],
+        steps=[_advised(step) for step in triage.steps],
+        notes=[note.text for note in notes],
+        risk_enhancers=[each.text for each in risk_enhancers(case) if each.fact_names not in noted],
+        calcium_percentile=percentile.text if percentile else None,
+        may_reassure=triage.may_reassure,
     )
 
 

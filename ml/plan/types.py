@@ -134,24 +134,14 @@ class StrokeRisk(Sourced):
     rule: Message
 
 
-class Plan(Stored):
+class Triage(Stored):
+    """How high the risk is and how soon to act: the part of a plan that says how urgent it is."""
+
     made_on: date  # it holds for this day only, since age and deadlines move on
     band: Band | None
     band_is_at_least: bool  # no score applies, so the risk may be higher
     reasons: list[Reason]  # highest band first
     steps: list[Step]  # most urgent first; empty only for a child about whom no rule speaks
-    notes: list[Reason]
-    targets: list[Target]
-    questions: list[Suggestion]  # to ask a clinician, in order of benefit
-    habits: list[Suggestion]
-    conditions: list[ConditionSummary]
-    scores: dict[str, Score]
-    calcium_percentile: Reason | None
-    statin: MedicineAdvice
-    bp_medicine: MedicineAdvice
-    risk_enhancers: list[Reason]
-    stroke_risk: StrokeRisk | None
-    facts: dict[str, Fact]  # those that stand, by name
 
     @property
     def next_step(self) -> Step | None:
@@ -171,12 +161,27 @@ class Plan(Stored):
         return bool(step and step.is_emergency), -days, self.band or Band.LOW
 
     @property
-    def home_average(self) -> Fact | None:
-        """The blood pressure that stands, if it is an average of home readings."""
-        return self.facts.get(BLOOD_PRESSURE) if HOME_AVERAGE in self.facts else None
-
-    @property
     def may_reassure(self) -> bool:
         """Whether a page may say that a risk is lower than other people's."""
         is_calm = all(step.allowed_days >= REASSURING_FROM_DAYS for step in self.steps)
         return is_calm and self.band in (Band.LOW, Band.BORDERLINE)
+
+
+class Plan(Triage):
+    notes: list[Reason]
+    targets: list[Target]
+    questions: list[Suggestion]  # to ask a clinician, in order of benefit
+    habits: list[Suggestion]
+    conditions: list[ConditionSummary]
+    scores: dict[str, Score]
+    calcium_percentile: Reason | None
+    statin: MedicineAdvice
+    bp_medicine: MedicineAdvice
+    risk_enhancers: list[Reason]
+    stroke_risk: StrokeRisk | None
+    facts: dict[str, Fact]  # those that stand, by name
+
+    @property
+    def home_average(self) -> Fact | None:
+        """The blood pressure that stands, if it is an average of home readings."""
+        return self.facts.get(BLOOD_PRESSURE) if HOME_AVERAGE in self.facts else None

@@ -5,14 +5,14 @@ from django.utils import timezone
 
 from ml.band import Band
 from ml.plan import build
-from ml.plan.types import Plan
+from ml.plan.types import Plan, Triage
 from predictions.models import Record
 from predictions.plan.facts import facts_of, for_the_plan
 
 
-def plan_of_record(record: Record) -> Plan:
+def triage_of_record(record: Record) -> Triage:
     facts = for_the_plan(facts_of(record.patient_id).filter(record=record))
-    return build.plan(facts, timezone.localdate(), offered=settings.OFFERED_SCORES)
+    return build.triage(build.case_of(facts, timezone.localdate(), offered=settings.OFFERED_SCORES))
 
 
 def is_outdone(record: Record, plan: Plan) -> bool:
@@ -21,10 +21,10 @@ def is_outdone(record: Record, plan: Plan) -> bool:
     others = {record_id for part in deciding for record_id in part.record_ids} - {str(record.pk)}
     if record.corrected_by_id or not others:
         return False
-    own = plan_of_record(record)
+    own = triage_of_record(record)
     return plan.urgency > own.urgency or (plan.band or Band.LOW) > (own.band or Band.LOW)
 
 
 def most_urgent_first(records: list[Record]) -> list[Record]:
     """Those that are equal keep their order."""
-    return sorted(records, key=lambda record: plan_of_record(record).urgency, reverse=True)
+    return sorted(records, key=lambda record: triage_of_record(record).urgency, reverse=True)
