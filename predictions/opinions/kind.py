@@ -4,6 +4,7 @@ from typing import Any
 from django.http import HttpRequest
 
 from accounts.export import HeldFile, json_file
+from accounts.models import Share
 from ml import model_folder
 from ml.risk.assessment import ExplainedEstimate
 from ml.tabular import opinions
@@ -19,7 +20,8 @@ EXPORTED = ("state", "finished_at", "result", "model_version", "model_checksum")
 class CheckWithOpinions(Check):
     def ended(self, record: Record) -> None:
         super().ended(record)
-        if _served_estimate(record):
+        # Only clinicians read them. One who comes later asks for them then.
+        if Share.objects.filter(patient=record.patient_id).exists() and _served_estimate(record):
             lifecycle.follow_with(SecondOpinions(record=record, queue=record.queue))
 
     def context(self, request: HttpRequest, record: Record) -> dict[str, Any]:
@@ -37,7 +39,7 @@ class CheckWithOpinions(Check):
 
 
 def panel(request: HttpRequest, record: Record) -> Panel | None:
-    """For a clinician only. It asks for any that are missing, as when their model was off at the time."""
+    """For a clinician only. It asks for any that are missing, as for a check from before the patient shared."""
     if record.patient_id == request.user.pk or not (served := _served_estimate(record)):
         return None
     job = SecondOpinions.objects.filter(record=record).first() or _ask(record)

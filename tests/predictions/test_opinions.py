@@ -15,15 +15,15 @@ from tests.people import MINIMAL
 
 
 @pytest.fixture
-def checked(add_check, patient):
+def checked(add_check, patient, clinician):
     def add(*base, **changes):
         return add_check(patient, *base, **changes)
 
     return add
 
 
-def test_they_follow_the_result_and_outlive_a_worker_that_dies_in_between(add_check, patient, monkeypatch):
-    record = add_check(patient, run=False)
+def test_they_follow_the_result_and_outlive_a_worker_that_dies_in_between(checked, monkeypatch):
+    record = checked(run=False)
     assert not SecondOpinions.objects.exists()
     with monkeypatch.context() as patch, pytest.raises(SystemExit):
         patch.setattr(SecondOpinionsJob, "compute", lambda self, job: sys.exit())
@@ -65,9 +65,13 @@ def test_wide_disagreement_is_flagged(checked, client_of, clinician):
     assert "disagree widely" in text_of(client_of(clinician).get(url))
 
 
-def test_opinions_that_were_never_queued_are_asked_for_once(add_check, client_of, patient, clinician):
+def test_a_check_from_before_the_sharing_gets_them_once_a_clinician_opens_it(
+    add_check, client_of, patient, make_user
+):
     record = add_check(patient)
-    SecondOpinions.objects.all().delete()
+    assert not SecondOpinions.objects.exists()
+    clinician = make_user("clinician", is_clinician=True)
+    patient.shares.create(clinician=clinician)
     for _ in range(2):
         assert "being worked out" in text_of(client_of(clinician).get(record.get_absolute_url()))
     assert SecondOpinions.objects.get().state == "queued"
