@@ -1,19 +1,25 @@
-"""Forms a second, and a form's wait behind scans: python -m benchmarks.load [--study STUDY.zip]"""
+"""Forms a second, and a form's wait behind scans: python -m benchmarks.load [--study STUDY.zip]
+
+With `--beside CHECKOUT`, another version takes the same load in the same run.
+"""
 
 import argparse
 import http.client
 import itertools
 import json
 import random
+import sys
 import tempfile
 import time
 import uuid
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlencode, urlsplit
+
+import httpx
 
 from benchmarks.people import for_the_api, for_the_page, invent
 from benchmarks.scans import upload
@@ -45,8 +51,9 @@ class Browser:
             time.sleep(next(pauses))
             page = self._ask("GET", f"{record}status/", 200, headers={"HX-Request": "true"})[0]
 
-    def through_the_api(self) -> None:
-        sent = json.dumps(for_the_api(invent(self.chance)))
+    def through_the_api(self, known: Collection[str]) -> None:
+        answers = for_the_api(invent(self.chance))
+        sent = json.dumps({name: value for name, value in answers.items() if name in known})
         entry = json.loads(
             self._ask("POST", "/api/checks", 202, sent, {"Content-Type": "application/json"})[0]
         )
@@ -110,17 +117,30 @@ def behind_scans(site: Site, headers: dict[str, str], study: bytes, forms: int) 
     report(f"A form's result, with {SCANS_QUEUED} scans queued", times)
 
 
+def both_ways(site: Site, label: str, duration: float) -> dict[str, str]:
+    """Returns one patient's credentials."""
+    people = [credentials(site) for _ in range(PATIENTS)]
+    schemas = httpx.get(f"{site.url}/api/openapi.json", headers=people[0], trust_env=False).json()
+    by_api = partial(Browser.through_the_api, known=schemas["components"]["schemas"]["Vitals"]["properties"])
+    for way, flow in (("pages", Browser.through_the_pages), ("API", by_api)):
+        browsers = [Browser(site, headers, PAGE_POLL_SECONDS) for headers in people * BROWSERS_EACH]
+        sustain(site, f"{label}, {way}", [partial(flow, browser) for browser in browsers], duration)
+    return people[0]
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seconds", type=float, default=60)
     parser.add_argument("--study", type=Path, help="The scan to queue; by default a generated cine.")
+    parser.add_argument("--beside", type=Path, help="Another version, whose libraries are installed here.")
     options = parser.parse_args()
+    if options.beside:
+        program = [sys.executable, str(options.beside / "manage.py")]
+        with tempfile.TemporaryDirectory() as folder, Site(Path(folder), program) as site:
+            both_ways(site, options.beside.name, options.seconds)
     with tempfile.TemporaryDirectory() as folder, Site(Path(folder)) as site:
-        people = [credentials(site) for _ in range(PATIENTS)]
-        for label, flow in (("Pages", Browser.through_the_pages), ("API", Browser.through_the_api)):
-            browsers = [Browser(site, headers, PAGE_POLL_SECONDS) for headers in people * BROWSERS_EACH]
-            sustain(site, label, [partial(flow, browser) for browser in browsers], options.seconds)
-        behind_scans(site, people[0], options.study.read_bytes() if options.study else cine_zip(), 200)
+        patient = both_ways(site, "This version", options.seconds)
+        behind_scans(site, patient, options.study.read_bytes() if options.study else cine_zip(), 200)
 
 
 if __name__ == "__main__":
