@@ -1,6 +1,6 @@
 import base64
 import logging
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from typing import Any
 
 from allauth.account.adapter import DefaultAccountAdapter
@@ -10,12 +10,14 @@ from allauth.mfa.adapter import DefaultMFAAdapter
 from cryptography.fernet import Fernet
 from django.conf import settings
 from django.contrib import messages
+from django.core.mail import EmailMessage
 from django.db import IntegrityError, transaction
 from django.http import HttpRequest
 from django.utils.crypto import salted_hmac
-from django.utils.translation import gettext_lazy
+from django.utils.translation import get_language, gettext_lazy
 
-from accounts.emails import Unsent
+from accounts.emails import Unsent, with_notice
+from accounts.languages import in_language_of
 from accounts.models import Invitation, User
 
 logger = logging.getLogger(__name__)
@@ -66,6 +68,19 @@ class AccountAdapter(DefaultAccountAdapter):
         """allauth would save every field, and so undo a deactivation made while it was hashing."""
         user.set_password(password)
         user.save(update_fields=["password"])
+
+    def new_user(self, request: HttpRequest) -> User:
+        return User(language=get_language())
+
+    def render_mail(
+        self, template_prefix: str, email: str, context: dict[str, Any], headers: Any = None
+    ) -> EmailMessage:
+        """An address with no account is taken to belong to whoever has just typed it."""
+        recipient = User.objects.filter(email=email.lower()).first() or context.get("user")
+        with in_language_of(recipient) if recipient else nullcontext():
+            mail: EmailMessage = super().render_mail(template_prefix, email, context, headers)
+            mail.body = with_notice(str(mail.body))
+        return mail
 
     def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
         try:

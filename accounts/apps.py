@@ -6,5 +6,5 @@ class AccountsConfig(AppConfig):
     verbose_name = "People"
 
     def ready(self) -> None:
-        from accounts import erasure, recovery  # noqa: F401
+        from accounts import erasure, languages, recovery  # noqa: F401
         from accounts.submissions import models  # noqa: F401

@@ -14,6 +14,7 @@ from django.conf import settings
 from django.core.serializers.json import DjangoJSONEncoder
 from django.utils.translation import gettext as _
 
+from accounts.languages import for_programs
 from accounts.models import Invitation, User
 
 MISSING_NOTE = "MISSING-FILES.txt"
@@ -23,6 +24,7 @@ ACCOUNT_FIELDS = (
     "is_clinician",
     "workplace",
     "time_zone",
+    "language",
     "is_staff",
     "date_joined",
     "last_login",
@@ -57,6 +59,7 @@ def account_files(user: User) -> Iterator[HeldFile]:
 sources: list[Callable[[User], Iterator[HeldFile]]] = [account_files]
 
 
+@for_programs
 def archive(user: User) -> IO[bytes]:
     """A nameless temporary file, so that scans never sit in memory and nothing is left on disk."""
     with ExitStack() as unless_whole:

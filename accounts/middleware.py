@@ -10,12 +10,13 @@ from django.contrib.auth.middleware import LoginRequiredMiddleware
 from django.http import HttpRequest, HttpResponse, HttpResponseNotAllowed
 from django.shortcuts import redirect
 from django.urls import is_valid_path, reverse
-from django.utils import timezone
+from django.utils import timezone, translation
 from django.utils.cache import add_never_cache_headers
 from django.utils.deprecation import MiddlewareMixin
 from django.utils.translation import gettext as _
 from django_htmx.http import HttpResponseClientRefresh
 
+from accounts import languages
 from accounts.models import User
 from accounts.submissions.unsent import ask_to_sign_in
 from accounts.time_zones import zone_named
@@ -92,6 +93,31 @@ class RequireTwoFactor(MiddlewareMixin):
             return None
         messages.warning(request, _("Clinicians and admins must set up two-factor login first."))
         return redirect(reverse("mfa_activate_totp"))
+
+
+def use_browser_language(get_response: Handler) -> Handler:
+    """It needs no database, so that the page about an outage has a language too."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        asked = languages.ENGLISH if _is_for_a_program(request) else languages.asked_for(request)
+        with translation.override(asked or languages.site_language()):
+            return get_response(request)
+
+    return middleware
+
+
+def use_own_language(get_response: Handler) -> Handler:
+    def middleware(request: HttpRequest) -> HttpResponse:
+        user = request.user
+        if user.is_authenticated and user.language in languages.offered() and not _is_for_a_program(request):
+            translation.activate(user.language)  # until `use_browser_language` ends
+        return get_response(request)
+
+    return middleware
+
+
+def _is_for_a_program(request: HttpRequest) -> bool:
+    return request.path.startswith("/api/")
 
 
 def use_own_time_zone(get_response: Handler) -> Handler:

@@ -49,6 +49,7 @@ class User(AbstractBaseUser, PermissionsMixin):
     )
     workplace = models.CharField(_("workplace"), max_length=150, blank=True)
     time_zone = models.CharField(max_length=64, default="", editable=False)  # empty for the site's own
+    language = models.CharField(max_length=16, default="", editable=False)  # empty until a browser names one
     is_example = models.BooleanField(_("invented example"), default=False, editable=False)
     date_joined = models.DateTimeField(default=timezone.now, editable=False)
     consented_at = models.DateTimeField(null=True, editable=False)

@@ -2,10 +2,11 @@ from django.urls import path
 
 from accounts.invitations import views as invitations
 from accounts.submissions.views import unsent_form
-from accounts.views import account, sharing, time_zone, tokens
+from accounts.views import account, language, sharing, time_zone, tokens
 
 urlpatterns = [
     path("privacy/", account.privacy, name="privacy"),
+    path("language/", language.choose, name="language"),
     path("account/", account.overview, name="account"),
     path("account/time-zone/", time_zone.choose, name="time_zone"),
     path("account/access-log/", account.access_log, name="access_log"),

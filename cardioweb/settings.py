@@ -41,8 +41,8 @@ DEBUG = False
 SECRET_KEY = env.parsed("CARDIOWEB_SECRET_KEY", env.secret, LONG_SECRET) or data_folder.secret_key(DATA_DIR)
 ROOT_URLCONF = "cardioweb.urls"
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
-LANGUAGE_CODE = env.parsed("CARDIOWEB_LANGUAGE", env.language, "a language code, such as en or de", "en")
-USE_I18N = LANGUAGE_CODE != "en"  # looking for translations that are not there is a tenth of a page's time
+LANGUAGE_CODE = "en"  # of whatever no one person reads: see accounts/languages.py
+SITE_LANGUAGE = env.parsed("CARDIOWEB_LANGUAGE", env.language, "a language code, such as en or es", "en")
 LOCALE_PATHS = [BASE_DIR / "locale"]  # for a site's own translations; ours are in cardioweb/locale
 FORMAT_MODULE_PATH = "cardioweb.locale"
 TIME_ZONE = env.parsed(
@@ -79,6 +79,7 @@ MIDDLEWARE = [
     "cardioweb.request_log.log_requests",
     "csp.middleware.CSPMiddleware",
     "accounts.middleware.never_cache",
+    "accounts.middleware.use_browser_language",
     "cardioweb.body_limits.BodyLimits",
     "accounts.submissions.once.ActOnce",
     "cardioweb.sessions.SessionMiddleware",
@@ -86,6 +87,7 @@ MIDDLEWARE = [
     "accounts.submissions.unsent.KeepUnsentForms",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "accounts.middleware.use_own_language",
     "accounts.middleware.use_own_time_zone",
     "django_htmx.middleware.HtmxMiddleware",
     "accounts.middleware.LoginRequired",

@@ -52,6 +52,7 @@ RULES = {
     "workup_for": (LINKED, "owner"),
     "image_cnn_comparison": (ANYONE,),
     "pressure_advice": (ANYONE,),
+    "language": (ANYONE,),
     "scan_images": (OWNER | LINKED, "scan"),
     "ecg_sign": (LINKED, "ecg"),
     "strips": (OWNER | LINKED, "owner"),

@@ -10,6 +10,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from accounts.emails import notify
 from accounts.limits import HOUR, left_this_hour
@@ -96,7 +97,9 @@ def _email(invitations: QuerySet[Invitation], seconds: float) -> None:
         for pk, address in list(waiting.order_by("created_at").values_list("pk", "email")):
             if not waiting.filter(pk=pk).update(delivery=Delivery.FAILED):
                 continue  # cancelled, or taken by another process
-            if notify(address, _("An invitation is ready for you"), page="sharing", over=connection):
+            if notify(
+                address, gettext_lazy("An invitation is ready for you"), page="sharing", over=connection
+            ):
                 Invitation.objects.filter(pk=pk).update(delivery=Delivery.SENT)
             else:
                 connection.close()  # the server may have hung up, so the next email connects afresh

@@ -1,8 +1,9 @@
 from django import template
 from django.template.defaultfilters import stringfilter
 
-from accounts import wording
+from accounts import languages, wording
 
 register = template.Library()
+register.simple_tag(languages.translation_notice)
 register.filter(wording.say)
 register.filter(stringfilter(wording.local_figures))

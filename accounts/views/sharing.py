@@ -12,7 +12,7 @@ from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST, require_safe
 
 from accounts.access import patient_for, user_of
-from accounts.emails import notify
+from accounts.emails import SOMETHING_NEW, notify
 from accounts.models import Invitation, Share, User
 from accounts.search import search_words
 
@@ -88,6 +88,6 @@ def _share(request: HttpRequest, clinician: User) -> HttpResponse:
         _link, created = Share.objects.get_or_create(patient=patient, clinician=clinician)
         clinician.invitations.filter(email=patient.email).delete()
     if created:
-        notify(clinician.email, _("Something new is ready for you"), page="patients")
+        notify(clinician.email, SOMETHING_NEW, page="patients")
     messages.success(request, _("You now share your records with %(name)s.") % {"name": clinician})
     return redirect("sharing")

@@ -1,14 +1,18 @@
 """Collects the text that is marked for translation, and compiles a catalogue, without GNU gettext."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
+from copy import deepcopy
 from io import BytesIO
 from pathlib import Path
 
-from babel.messages.catalog import Catalog
+from babel.messages.catalog import Catalog, Message
 from babel.messages.extract import DEFAULT_KEYWORDS, extract
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po, write_po
-from django.utils.translation import templatize
+from django.utils.translation import templatize, to_locale
+
+from accounts.languages import SPANISH, SPANISH_WITH_POINT
 
 FOLDER = Path(__file__).parent
 ROOT = FOLDER.parent.parent
@@ -44,7 +48,7 @@ def _sources() -> Iterator[tuple[Path, str]]:
 
 
 def source_of(language: str) -> Path:
-    return FOLDER / language / "LC_MESSAGES" / "django.po"
+    return FOLDER / to_locale(language) / "LC_MESSAGES" / "django.po"
 
 
 def read(language: str) -> Catalog:
@@ -52,14 +56,43 @@ def read(language: str) -> Catalog:
         return read_po(file, language, abort_invalid=True)
 
 
-def compiled(catalogue: Catalog) -> bytes:
-    file = BytesIO()
-    write_mo(file, catalogue)
-    return file.getvalue()
+def brought_up_to_date(catalogue: Catalog) -> Catalog:
+    """With an empty entry for each new sentence, and none for a sentence that has gone."""
+    catalogue.update(marked_text(), no_fuzzy_matching=True, update_creation_date=False)
+    return catalogue
 
 
-def write(language: str, catalogue: Catalog) -> None:
-    source = source_of(language)
-    with source.open("wb") as file:
-        write_po(file, catalogue, width=0, no_location=True, sort_output=True, ignore_obsolete=True)
-    source.with_suffix(".mo").write_bytes(compiled(read(language)))
+def untranslated(catalogue: Catalog) -> list[Message]:
+    return [each for each in catalogue if each.id and (each.fuzzy or not all(forms(each.string)))]
+
+
+def forms(text: str | Sequence[str] | None) -> list[str]:
+    """The singular, and any plural."""
+    return [text or ""] if text is None or isinstance(text, str) else list(text)
+
+
+def compiled(spanish: Catalog) -> dict[Path, bytes]:
+    files = {}
+    for language, catalogue in {SPANISH: spanish, SPANISH_WITH_POINT: _with_points(spanish)}.items():
+        write_mo(file := BytesIO(), catalogue)
+        files[source_of(language).with_suffix(".mo")] = file.getvalue()
+    return files
+
+
+def _with_points(spanish: Catalog) -> Catalog:
+    """Each decimal number that a sentence quotes is written as its English source has it."""
+    pointed = deepcopy(spanish)
+    for each in pointed:
+        for number in re.findall(r"\d+\.\d+", " ".join(forms(each.id))):
+            with_comma = rf"(?<!\d){number.replace('.', ',')}(?!\d)"
+            changed = tuple(re.sub(with_comma, number, form) for form in forms(each.string))
+            each.string = changed if each.pluralizable else changed[0]
+    return pointed
+
+
+def write(spanish: Catalog) -> None:
+    with source_of(SPANISH).open("wb") as file:
+        write_po(file, spanish, width=0, no_location=True, sort_output=True, ignore_obsolete=True)
+    for path, content in compiled(read(SPANISH)).items():
+        path.parent.mkdir(exist_ok=True)
+        path.write_bytes(content)

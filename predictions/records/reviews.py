@@ -8,7 +8,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from accounts.access import log_access
-from accounts.emails import notify
+from accounts.emails import SOMETHING_NEW, notify
 from accounts.models import Action, User
 from accounts.wording import say
 from ml.inputs.catalogue import CATALOGUE
@@ -136,4 +136,4 @@ def add_review(
 
 
 def tell_of_review(patient: User) -> None:
-    notify(patient.email, gettext("Something new is ready for you"))
+    notify(patient.email, SOMETHING_NEW)

@@ -6,6 +6,7 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_http_methods
 
 from accounts.access import log_access, user_of
@@ -44,6 +45,6 @@ def withdraw(record: Record, clinician: User) -> None:
 
 def announce(request: HttpRequest, patient: User) -> HttpResponse:
     """Once, however many entries went."""
-    notify(patient.email, _("Something in your history has been withdrawn"), page="history")
+    notify(patient.email, gettext_lazy("Something in your history has been withdrawn"), page="history")
     messages.success(request, _("It has been withdrawn. The patient can see that you withdrew it, and when."))
     return redirect("patient", patient.pk)

@@ -11,6 +11,8 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from accounts.emails import with_notice
+from accounts.languages import in_language_of
 from accounts.time_zones import in_zone_of
 from predictions.models import Reminders
 from predictions.reminders.due import is_due
@@ -41,7 +43,7 @@ def send_due() -> None:
 
 
 def _remind(chosen: Reminders) -> None:
-    with in_zone_of(chosen.patient):
+    with in_zone_of(chosen.patient), in_language_of(chosen.patient):
         today, last_sent_on = timezone.localdate(), chosen.last_sent_on
         if is_due(chosen, today) and _send(chosen):
             last_sent_on = today
@@ -55,10 +57,11 @@ def _send(chosen: Reminders) -> bool:
     """The same words for everyone and every reason. Returns False if the server refuses this address."""
     site = settings.SITE_URL or chosen.site_url
     stop_url = site + reverse("stop_reminders", args=[chosen.stop_key])
+    body = render_to_string("predictions/reminders/email.txt", {"site": site, "stop_url": stop_url})
     try:
         EmailMessage(
             settings.ACCOUNT_EMAIL_SUBJECT_PREFIX + _("The reminder that you asked for"),
-            render_to_string("predictions/reminders/email.txt", {"site": site, "stop_url": stop_url}),
+            with_notice(body),
             to=[chosen.patient.email],
             headers={
                 "List-Unsubscribe": f"<{stop_url}>",

@@ -7,6 +7,7 @@ from typing import Any
 
 from django.utils import timezone
 
+from accounts.languages import for_programs
 from accounts.models import User
 from predictions.check.profile import profile_of
 from predictions.models import Record, State
@@ -34,6 +35,7 @@ UNKNOWN = {
 }
 
 
+@for_programs
 def bundle(patient: User) -> Resource:
     records = Record.objects.history_of(patient).filter(state__in=(State.DONE, State.REFUSED))
     resources = [_patient(patient)]
