@@ -41,8 +41,10 @@ def store_summary(patient_id: UUID, plan: Plan) -> None:
         last_reading_on=max(readings, default=None),
         headline=_headline(plan).model_dump(mode="json"),
     ).save()
-    shares, to_mark = Share.objects.filter(patient=patient_id), " ".join(kinds_to_mark(patient_id))
-    for clinician_id in list(shares.values_list("clinician", flat=True)):
+    shares = Share.objects.filter(patient=patient_id)
+    clinicians = list(shares.values_list("clinician", flat=True))
+    to_mark = " ".join(kinds_to_mark(patient_id)) if clinicians else ""
+    for clinician_id in clinicians:
         count = awaiting_review(patient_id, clinician_id, plan).count()
         shares.filter(clinician=clinician_id).update(awaiting=count, kinds_to_mark=to_mark)
 
