@@ -12,6 +12,9 @@ from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ml.wording import gettext_noop as _
+from ml.wording import message, render, verbatim
+
 if TYPE_CHECKING:
     from onnxruntime import InferenceSession
 
@@ -38,6 +41,13 @@ Loaded = TypeVar("Loaded", bound=HasKnownAnswer)
 
 class ModelUnavailable(Exception):
     """The model is switched off, missing or damaged. The message says which, for the user."""
+
+    def __init__(self, why: str, name: str = "") -> None:
+        super().__init__(why, name)
+        self.message = message(why, name=verbatim(name))
+
+    def __str__(self) -> str:
+        return render(self.message)
 
 
 @dataclass(frozen=True)
@@ -68,7 +78,9 @@ class ModelFolder:
         if np.shape(actual) != np.shape(expected) or not np.allclose(
             actual, expected, rtol=0, atol=tolerance
         ):
-            raise ModelUnavailable(f"The {self.name} model failed its self-check, so it was not used.")
+            raise ModelUnavailable(
+                _("The %(name)s model failed its self-check, so it was not used."), self.name
+            )
 
 
 def site_models() -> Path | None:
@@ -92,15 +104,17 @@ def is_switched_off(name: str) -> bool:
 
 def open_model(name: str) -> ModelFolder:
     if is_switched_off(name):
-        raise ModelUnavailable(f"This site has switched the {name} model off.")
+        raise ModelUnavailable(_("This site has switched the %(name)s model off."), name)
     path = installed().get(name)
     if path is None:
-        raise ModelUnavailable(f"The {name} model is not installed.")
+        raise ModelUnavailable(_("The %(name)s model is not installed."), name)
     folder, shipped = open_folder(path), SHIPPED / name / CARD
     if shipped.exists() and _generation(folder.card) != _generation(json.loads(shipped.read_bytes())):
         raise ModelUnavailable(
-            f"This site's own {name} model was trained for another release, so it was not used. "
-            "An admin must train it again, or remove it."
+            _(
+                "This site's own %(name)s model was trained for another release, so it was not used. An admin must train it again, or remove it."
+            ),
+            name,
         )
     return folder
 
@@ -133,7 +147,7 @@ def build_checked(folder: ModelFolder, build: Callable[[ModelFolder], Loaded], *
 
 
 def open_folder(path: Path) -> ModelFolder:
-    damaged = ModelUnavailable(f"The {path.name} model's files are damaged, so it was not used.")
+    damaged = ModelUnavailable(_("The %(name)s model's files are damaged, so it was not used."), path.name)
     try:
         card = json.loads((path / CARD).read_bytes())
         intact = card["checksum"] == _checksum(path, card["version"], card["files"])

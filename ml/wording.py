@@ -9,6 +9,7 @@ from ml.stored import Stored
 
 LONGEST_QUOTE = 100
 SENTENCES, VERBATIM = "sentences", "verbatim"  # the two gaps that are filled in their own way
+AMOUNT = re.compile(r"([\d.,–]+) (.+)")  # such as 40–79 years
 
 Rewrite = Callable[[str], str]
 
@@ -56,8 +57,11 @@ def render(stored: Message, translate: Rewrite = gettext_noop, local_figures: Re
             return render(value, translate, local_figures)
         if not isinstance(value, str):
             return local_figures(f"{value:,}" if isinstance(value, int) else f"{value:,g}")
-        translated = translate(value)
-        return local_figures(value) if translated == value else translated
+        if (translated := translate(value)) != value:
+            return translated
+        if amount := AMOUNT.fullmatch(value):
+            return f"{local_figures(amount[1])} {filled(amount[2])}"
+        return local_figures(value)
 
     gaps = {}
     for name, value in stored.__pydantic_extra__.items():
