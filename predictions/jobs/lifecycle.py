@@ -18,7 +18,7 @@ from django.utils.translation import gettext_noop
 from accounts import redaction
 from ml.model_folder import ModelUnavailable
 from ml.refusal import Refusal
-from ml.wording import storable
+from ml.wording import packed
 from predictions.files import file_store
 from predictions.jobs import tallies
 from predictions.jobs.outages import is_outage
@@ -155,9 +155,9 @@ def _attempt(job: Job) -> bool:
         try:
             product = job_types[type(job)].compute(job)
         except Refusal as refusal:
-            return _finish(job, State.REFUSED, message=storable(str(refusal)))
+            return _finish(job, State.REFUSED, message=packed(refusal.message))
         except ModelUnavailable as unavailable:
-            return _finish(job, State.FAILED, message=str(unavailable), error=str(unavailable))
+            return _finish(job, State.FAILED, message=packed(unavailable.message), error=str(unavailable))
         return complete(job, product)
     except Exception as error:
         logger.exception("Job %s failed on attempt %s.", job.pk, job.attempts)

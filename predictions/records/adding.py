@@ -10,7 +10,7 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from accounts.emails import notify
+from accounts.emails import SOMETHING_NEW, notify
 from accounts.limits import reached_hourly_limit
 from accounts.models import AccessEntry, Action, User, lock_accounts
 from ml.stored import as_json
@@ -79,9 +79,7 @@ def add_together(records: Sequence[Record], entered_by_id: uuid.UUID | None) -> 
                 record_id=record.pk,
             )
         if on_behalf:
-            transaction.on_commit(
-                lambda: notify(records[0].patient.email, _("Something new is ready for you"))
-            )
+            transaction.on_commit(lambda: notify(records[0].patient.email, SOMETHING_NEW))
 
 
 def add_once(

@@ -8,7 +8,6 @@ from ml.tabular.figure import Figure
 from ml.tabular.risk_model import probability
 from ml.tabular.workup.inputs import as_rows
 from ml.tabular.workup.model import CoronaryModel
-from ml.wording import render
 
 
 class MeanAuc(Stored):
@@ -54,7 +53,7 @@ def assess(model: CoronaryModel, answers: Mapping[str, float | str]) -> Coronary
     rows = as_rows(answers)
     for who, why in model.exclusions(rows):
         if who[0]:
-            raise Refusal(render(why))
+            raise Refusal(why)
     log_odds = model.log_odds(rows)
     return CoronaryAssessment(
         probability=probability(log_odds)[0],

@@ -51,7 +51,9 @@ class Limits:
         for name, (low, high) in self.seen_ranges.items():
             declared, values = INPUTS[name], rows[:, COLUMNS[name]]
             assert isinstance(declared, Quantity)
-            why = message(text, label=declared.label, range=f"{low:g} to {high:g} {declared.units[0].label}")
+            span = gettext_noop("%(low)s to %(high)s %(unit)s")
+            seen = message(span, low=f"{low:g}", high=f"{high:g}", unit=declared.units[0].label)
+            why = message(text, label=declared.label, range=seen)
             found[name] = ((values < low) | (values > high), why)
         return found
 
