@@ -21,11 +21,15 @@ MOST_A_MONTH = 2000  # typed or sent one by one; an import has its own limit
 IMPORT_MARKED_FOR = timedelta(days=30)  # what was a danger longer ago calls for nothing now
 
 
-def add_reading(patient: User, reading: NewReading) -> Reading:
+def add_reading(patient: User, reading: NewReading, reading_id: UUID | None = None) -> Reading:
+    """Sent again under the same id, it is one reading."""
     row = _row(patient.pk, reading)
+    row.pk = reading_id or row.pk
     _check_room(row)
     _mark_dangerous(patient.pk, [row])
     with lock_accounts(patient.pk):
+        if reading_id and (held := patient.readings.filter(pk=reading_id).first()):
+            return held
         row.record = _record_for_month(patient, row)
         row.save(force_insert=True)
         _sum_up(row.record, has_new_danger=row.is_dangerous)

@@ -10,6 +10,7 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 
 from accounts.access import log_access, patient_for, user_of
 from accounts.models import Action
+from accounts.submissions.resending import new_row_id
 from ml.plan.home_monitoring import protocol_for
 from predictions.check.prefill import likely_units
 from predictions.diary import presenter, saving, week
@@ -100,7 +101,7 @@ def _save(request: HttpRequest, form: ReadingForm) -> HttpResponse:
             if form.correcting:
                 saved = saving.correct_reading(form.correcting, form.reading)
             else:
-                saved = saving.add_reading(patient, form.reading)
+                saved = saving.add_reading(patient, form.reading, new_row_id(request))
         except TooManyEntries as error:
             form.add_error(None, str(error))
         else:
