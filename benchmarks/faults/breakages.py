@@ -8,19 +8,22 @@ from pathlib import Path
 
 import psutil
 
+from benchmarks.faults.mail import MailServer
 from benchmarks.services import Server, Services
 from benchmarks.site import Site
 from benchmarks.timing import wait_for
 
 Breakage = Callable[[], AbstractContextManager[None]]
+CUTTING_EMAILS_SHORT = ("kill the scans worker", "kill the whole site", "restart the mail server")
 
 
-def for_site(site: Site, services: Services | None) -> dict[str, Breakage]:
+def for_site(site: Site, services: Services | None, mail: MailServer) -> dict[str, Breakage]:
     breakages: dict[str, Breakage] = {
         "kill the forms worker": partial(_worker_killed, site, "forms"),
         "kill the scans worker": partial(_worker_killed, site, "scans"),
         "kill the web processes": partial(_web_killed, site),
         "kill the whole site": partial(_site_killed, site),
+        "restart the mail server": partial(_server_killed, mail),
     }
     if services:
         return breakages | {
@@ -51,10 +54,12 @@ def kill(processes: list[psutil.Process]) -> None:
 @contextmanager
 def _worker_killed(site: Site, queue: str) -> Iterator[None]:
     worker = site.worker(queue)
-    jobs = {"forms": "predictions_record", "scans": "imaging_upload"}[queue]
-    running = f"SELECT 1 FROM {jobs} WHERE state = 'running' AND queue = ?"
+    tables = {"forms": ["predictions_record"], "scans": ["imaging_upload", "predictions_import"]}[queue]
+    running = " UNION ALL ".join(
+        f"SELECT 1 FROM {jobs} WHERE state = 'running' AND queue = '{queue}'" for jobs in tables
+    )
     with suppress(TimeoutError):
-        wait_for(lambda: site.sql(running, queue), "a job to interrupt", 1)
+        wait_for(lambda: site.sql(running), "a job to interrupt", 1)
     kill([worker])
     yield
 
@@ -74,7 +79,7 @@ def _site_killed(site: Site) -> Iterator[None]:
 
 
 @contextmanager
-def _server_killed(server: Server) -> Iterator[None]:
+def _server_killed(server: Server | MailServer) -> Iterator[None]:
     server.kill()
     yield
     server.start()
