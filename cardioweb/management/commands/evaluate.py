@@ -31,7 +31,7 @@ class Command(BaseCommand):
         add("--tasks", nargs="+", metavar="TASK", help="Only these of a folder's tasks.")
         add("--quick", action="store_true", help="Small samples, two folds and token searches.")
         add("--out", type=Path, default=settings.DATA_DIR / "comparison.json", help="The results file.")
-        add("--docs", type=Path, help="A Markdown page whose tables to replace.")
+        add("--docs", type=Path, help="A Markdown page whose table of headline results to replace.")
         add("--checkpoints", type=Path, default=settings.DATA_DIR / "checkpoints" / "comparison")
         add("--seed", type=int, default=0)
 

@@ -30,7 +30,7 @@ class Command(BaseCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("model", choices=TRAINERS)
         parser.add_argument(
-            "--data", type=Path, required=True, help="See the model's page in docs/reference/ for the layout."
+            "--data", type=Path, required=True, help="See docs/reference/training.md for the layout."
         )
         parser.add_argument(
             "--out",

@@ -1,4 +1,4 @@
-"""Trains and compares the image-level CNNs. docs/reference/image-cnns.md describes the data."""
+"""Trains and compares the image-level CNNs. docs/reference/training.md describes the data."""
 
 from ml.image_cnn.training.build import train
 

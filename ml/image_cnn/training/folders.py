@@ -30,7 +30,7 @@ OWN_NAME = "slice_cnn"
 FEWEST_PEOPLE = 7  # of each label, so that both splits find one
 MOST_SLICES = 9
 CT_WINDOW_HU = (-200, 800)
-LAYOUT = "Lay the data out as LABEL/PERSON/files, with at least two labels: see docs/reference/image-cnns.md."
+LAYOUT = "Lay the data out as LABEL/PERSON/files, with at least two labels: see docs/reference/training.md."
 
 Exams = list[tuple[Path, Case]]
 
