@@ -1,4 +1,4 @@
-"""A cohort with follow-up, in the layout of docs/reference/risk-model.md, and the outcome that we model."""
+"""A cohort with follow-up, in the layout of docs/reference/training.md, and the outcome that we model."""
 
 from dataclasses import dataclass
 from pathlib import Path

@@ -25,9 +25,7 @@ from ml.tabular.training.comparison import (
 from ml.tabular.training.comparison.methods import METHODS, Setting
 from ml.tabular.training.comparison.metrics import Judge, Predictions, auc, weightings, with_interval
 from ml.tabular.training.comparison.papers import CLAIMS
-from ml.tabular.training.comparison.task import Budget, Task, sample, stratified
-
-REFERENCE = "logistic"
+from ml.tabular.training.comparison.task import REFERENCE, Budget, Task, sample, stratified
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from ml.tabular.training.comparison.task import REFERENCE
+
 START, END = "<!-- results start -->", "<!-- results end -->"
 
 
@@ -20,7 +22,16 @@ def markdown(results: dict[str, Any]) -> str:
 
 def with_results(page: str, results: dict[str, Any]) -> str:
     before, after = page.partition(START)[0], page.partition(END)[2]
-    return f"{before}{START}\n\n{markdown(results)}\n\n{END}{after}"
+    return f"{before}{START}\n\n{_headline(results['tasks'])}\n\n{END}{after}"
+
+
+def _headline(tasks: dict[str, Any]) -> str:
+    rows = []
+    for name, task in tasks.items():
+        best = max(task["methods"].values(), key=lambda method: method["auc"][0])
+        aucs = (f"{method['auc'][0]:.3f}" for method in (best, task["methods"][REFERENCE]))
+        rows.append((f"`{name}`", best["label"], *aucs))
+    return _table(("Task", "Best method", "Its AUC", "Logistic regression's"), rows)
 
 
 def _table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:

@@ -8,6 +8,7 @@ from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold
 
 from ml.wording import gettext_noop as _
 
+REFERENCE = "logistic"  # the method that every other is measured against
 Fold = tuple[np.ndarray, np.ndarray]  # rows to learn from, and rows to test on
 
 
