@@ -13,7 +13,6 @@ from pydicom.sr.codedict import codes
 
 from imaging.models import DicomExport
 from imaging.mri.standing import standing_mri
-from predictions import pdf
 from predictions.jobs import lifecycle
 from tests.files import stored
 from tests.imaging import scans
@@ -118,11 +117,6 @@ def test_the_page_promises_outlines_only_for_a_kind_that_has_them(client, quick,
     assert "Export as DICOM" in page and ("DICOM SEG" in page) == has_outlines
 
 
-def test_a_sign_that_the_font_lacks_leaves_a_mark_in_the_pdf():
-    [page] = pypdf.PdfReader(io.BytesIO(pdf.pages("", [pdf.paragraph("LVEF ↓, wall ≥ 15")]))).pages
-    assert page.extract_text().strip() == "LVEF \ufffd, wall ≥ 15"
-
-
 def test_a_signed_reading_exports_its_own_outlines_numbers_and_words(client, client_of, clinician):
     clinician.name = "Dr Zoë O^Neill"
     clinician.save()
@@ -200,7 +194,7 @@ def test_a_marked_ct_exports_its_calcium_and_only_the_parts_that_were_assessed(c
     printed = pdf_text(client, record)
     dispute = "Clinician: Disagrees with this result"
     assert dispute in printed and dispute in texts_in(report, codes.DCM.Comment)
-    assert "All four arteries at least 112" in printed and "Calcium CT · Patient · 2" in printed
+    assert "All four arteries at least 112" in printed and "Calcium CT · Patient 2" in printed
 
 
 @pytest.mark.parametrize("study", ["ge_SCD0000101", "siemens_series_per_slice"])

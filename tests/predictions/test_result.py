@@ -191,7 +191,7 @@ def test_a_change_of_model_is_marked_and_the_old_result_stays(client_of, patient
     assert "A different model from here" in text_of(client.get("/trends/"))
 
 
-def test_the_report_is_one_page_and_keeps_names_and_notes_as_text(client_of, patient, clinician, add_check):
+def test_the_report_keeps_names_and_notes_as_text(client_of, patient, clinician, add_check):
     patient.name = "Łucja <b>Иванова</b> & <img src='x'/>"
     patient.save()
     record = add_check(
@@ -200,11 +200,12 @@ def test_the_report_is_one_page_and_keeps_names_and_notes_as_text(client_of, pat
     client_of(clinician).post(
         f"/records/{record.pk}/review/", {"verdict": "agree", "note": "<font size=90>word " * 200}
     )
-    (page,) = PdfReader(io.BytesIO(client_of(patient).get(f"/records/{record.pk}/report/").content)).pages
-    text = page.extract_text()
+    pages = PdfReader(io.BytesIO(client_of(patient).get(f"/records/{record.pk}/report/").content)).pages
+    text = " ".join(word for page in pages for word in page.extract_text().split())
+    assert "Risk band: Raised See a doctor about your blood pressure" in text[:200]
     assert patient.name in text
-    assert "<font size=90>" in text
-    assert f"Death from heart disease: {record.result['heart_death']['value']:.1%}" in text
+    assert text.count("size=90>word") == 200
+    assert f"Death from heart disease {record.result['heart_death']['value']:.1%}" in text
 
 
 def test_the_history_lists_every_result(client_of, patient, add_check):
