@@ -8,7 +8,7 @@ from pydantic import BaseModel, BeforeValidator, PlainSerializer, SerializationI
 
 from predictions.pdf.characters import lines_of, reads_right_to_left, with_numbers_in_place
 
-WIDTH = 503  # of the text on a page, in points
+WIDTH, HEIGHT = 503, 754  # of the text on a page, in points
 
 
 def _printable(text: str, info: SerializationInfo) -> str:

@@ -40,14 +40,14 @@ class Speller:
             return letter
         if letter[0] == "\t":
             return self._spelled(" " + letter[1:])
-        if not unicodedata.category(drawn[0]).startswith("C") and (family := fonts.family_with(drawn)):
+        if _has_a_glyph(drawn) and (family := fonts.family_with(drawn)):
             self._families.add(family)
             return letter
         if len(drawn) == 1 and unicodedata.category(drawn) == "Zs":
             return " "
         self.used_codes = True
         base = self._spelled(letter[0]) if len(letter) > 1 else _code(letter)
-        return base + "".join(map(_code, letter[1:]))
+        return base + "".join(map(_code, SHAPELESS.sub("", letter[1:])))
 
 
 def lines_of(text: str) -> list[str]:
@@ -79,6 +79,11 @@ def _letters(text: str) -> Iterator[str]:
         if index == len(text) or not unicodedata.category(text[index]).startswith("M"):
             yield text[start:index]
             start = index
+
+
+def _has_a_glyph(letter: str) -> bool:
+    """Fonts list blanks for control characters, and draw a keycap over the letter before its own."""
+    return not any(unicodedata.category(character).startswith(("C", "Me")) for character in letter)
 
 
 def _code(character: str) -> str:

@@ -13,8 +13,9 @@ from django.utils.translation import gettext as _
 from accounts.languages import translation_notice
 from accounts.models import User
 from predictions.pdf import fonts
-from predictions.pdf.blocks import WIDTH, Block, Style, paragraph
+from predictions.pdf.blocks import HEIGHT, WIDTH, Block, Style, paragraph
 from predictions.pdf.characters import Speller, lines_of, with_numbers_in_place
+from predictions.pdf.fitting import FULL_SIZE, size_for_one_page
 
 TEMPLATE = Path(__file__).with_name("report.typ")
 LONGEST_RUNNING_HEAD = 90  # characters: two lines of the widest
@@ -38,16 +39,19 @@ def pages(title: str, content: Iterable[Block], patient: User) -> bytes:
 
 def _pdf(title: str, content: Iterable[Block], patient: User, *, squeeze: bool) -> bytes:
     speller = Speller()
+    content = list(content)
     blocks = [block.model_dump(context=speller) for block in content]
     head = with_numbers_in_place(speller.printable(" ".join(lines_of(f"{title} · {patient}"))))
-    blocks += [paragraph(line).model_dump(context=speller) for line in _closing_lines(speller)]
+    closing = [paragraph(line) for line in _closing_lines(speller)]
+    blocks += [block.model_dump(context=speller) for block in closing]
     report = {
         "title": title,
         "language": (get_language() or settings.LANGUAGE_CODE).partition("-")[0],
         "running_head": Truncator(head).chars(LONGEST_RUNNING_HEAD),
         "fonts": speller.families,
         "width": WIDTH,
-        "squeeze": squeeze,
+        "height": HEIGHT,
+        "size": size_for_one_page([*content, *closing]) if squeeze else FULL_SIZE,
         "blocks": blocks,
     }
     return typst.compile(TEMPLATE, font_paths=fonts.installed(), sys_inputs={"report": json.dumps(report)})

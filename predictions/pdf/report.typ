@@ -2,31 +2,32 @@
 #let report = json(bytes(sys.inputs.report))
 #let (paper-width, paper-height) = (595.28pt, 841.89pt) // A4
 #let width = report.width * 1pt
-#let margin = (x: (paper-width - width) / 2, y: 44pt)
-#let (full-size, smallest-size) = (9pt, 6.5pt)
+#let margin = (x: (paper-width - width) / 2, y: (paper-height - report.height * 1pt) / 2)
+#let size = report.size * 1pt
 #let (teal, red, rule) = (rgb("#0b5d6b"), rgb("#ab1f38"), rgb("#b8c4ca"))
 #let gutter = 6pt
 
 // Typst lets a word that is wider than its room run off the page, so such a word may break anywhere.
 // Chinese and Japanese break by their own rules.
-#let long-word = regex("[^ \n\p{Han}\p{Hiragana}\p{Katakana}]{8,}")
-#let wrapped(words, room) = if words.len() * 7pt < room { words } else {
-  context words.replace(long-word, found => {
-    let fits = found.text.len() * text.size < room or measure(found.text).width <= room
-    if fits { found.text } else { found.text.clusters().join("\u{200b}") }
+#let word = regex("[^ \n\p{Han}\p{Hiragana}\p{Katakana}]+")
+#let wrapped(words, room, scale: 1) = {
+  let is-short(word) = word.len() * scale * size < room // no need to measure it
+  if is-short(words) or words.split(" ").all(is-short) { return words }
+  context words.replace(word, ((text,)) => {
+    if is-short(text) or measure(text).width <= room { text } else { text.clusters().join("\u{200b}") }
   })
 }
 
 #let banner(colour, words) = block(
   fill: colour, width: 100%, inset: 0.55em, above: 0.8em, below: 0.6em, sticky: true,
-  text(fill: white, weight: "bold", size: 1.33em, wrapped(words, width - 2 * gutter)),
+  text(fill: white, weight: "bold", size: 1.33em, wrapped(words, width - 2 * gutter, scale: 1.33)),
 )
 
 #let styles = (
   body: words => par(wrapped(words, width)),
-  strong: words => par(text(weight: "bold", size: 1.17em, wrapped(words, width))),
-  heading: words => heading(level: 2, wrapped(words, width)),
-  title: words => heading(level: 1, wrapped(words, width)),
+  strong: words => par(text(weight: "bold", size: 1.17em, wrapped(words, width, scale: 1.17))),
+  heading: words => heading(level: 2, wrapped(words, width, scale: 1.33)),
+  title: words => heading(level: 1, wrapped(words, width, scale: 2)),
   next-step: banner.with(teal),
   urgent: banner.with(red),
 )
@@ -63,7 +64,7 @@
 
 #set document(title: report.title, author: "CardioWeb")
 // Fixed edges keep the lines evenly spaced, whichever fonts are on them.
-#set text(font: report.fonts, fallback: false, size: full-size, lang: report.language, ligatures: false)
+#set text(font: report.fonts, fallback: false, size: size, lang: report.language, ligatures: false)
 #set text(top-edge: 0.8em, bottom-edge: -0.2em, overhang: false)
 #set par(leading: 0.28em, spacing: 0.5em)
 #set table(stroke: (_, _) => (bottom: 0.3pt + rule), inset: (left: 0pt, right: gutter, y: 0.28em))
@@ -77,15 +78,4 @@
   }
 })
 
-#let content = for it in report.blocks { kinds.at(it.kind)(it) }
-
-// The size at which it all fits on one page, or the full size if that would be too small to read.
-#let fitting(size) = {
-  let excess = measure(text(size: size, content), width: width).height / (paper-height - 2 * margin.y)
-  if excess <= 1 { return size }
-  if size == smallest-size { return full-size }
-  // Smaller type also takes fewer lines, so the height falls faster than the size does.
-  fitting(calc.max(smallest-size, size * 0.99 / calc.pow(excess, 0.75)))
-}
-
-#context text(size: if report.squeeze { fitting(full-size) } else { full-size }, content)
+#for it in report.blocks { kinds.at(it.kind)(it) }
