@@ -60,7 +60,7 @@ def characters_in(data):
     for page in PdfReader(io.BytesIO(data)).pages:
         spans = [operands[1] for operands, operator in page.get_contents().operations if operator == b"BDC"]
         found += [span["/ActualText"] for span in spans if "/ActualText" in span]
-        page.extract_text(visitor_text=lambda text, *_: found.append(text))
+        found.append(page.extract_text())
     return "".join(found)
 
 
