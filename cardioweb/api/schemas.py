@@ -6,6 +6,7 @@ from ninja import Schema
 from pydantic import BaseModel, ConfigDict, Field, create_model, model_validator
 
 from accounts.models import Share
+from accounts.wording import say
 from imaging.intake import reports
 from imaging.models import Upload
 from ml.inputs.catalogue import INPUTS
@@ -102,6 +103,10 @@ class UploadReport(Schema):
     exam_refusals: list[str] = Field(description="Why some of several exams or files gave no record.")
     repeats: list[UUID] = Field(description="The earlier records whose exams it held again.")
     import_pages: list[str] = Field(description="Where each import in it waits to be checked and confirmed.")
+
+    @staticmethod
+    def resolve_exam_refusals(upload: Upload) -> list[str]:
+        return list(map(say, upload.exam_refusals))
 
     @staticmethod
     def resolve_import_pages(upload: Upload) -> list[str]:

@@ -3,11 +3,11 @@ from typing import Any
 
 from django import forms
 from django.http import QueryDict
-from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from pydantic import TypeAdapter, ValidationError
 
 from accounts.models import User
+from accounts.wording import say
 from imaging.ct import markings
 from imaging.ct.presenter import CtPresenter
 from imaging.ct.result import CtResult
@@ -104,7 +104,7 @@ class MarkingForm(ReadingForm):
         try:
             self.site_scores = agatston.scores(candidates, marks)
         except Refusal as refusal:
-            raise forms.ValidationError(gettext(str(refusal))) from refusal
+            raise forms.ValidationError(say(refusal.message)) from refusal
 
 
 def _as_entered(marking: Marking) -> dict[str, Any]:

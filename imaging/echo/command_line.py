@@ -8,6 +8,7 @@ from imaging.intake.paths import NO_MASKS, MaskFolder
 from ml.echo.analysis import analyse
 from ml.echo.reference import Sex, grade
 from ml.readers.named_clips import read_named_clips
+from ml.wording import render
 
 NUMBERS = {"lv_edv_ml", "lv_esv_ml", "lv_ef_percent"}
 
@@ -18,7 +19,7 @@ def measure_clips(paths: list[Path], masks: MaskFolder | None, sex: Sex | None) 
     analysis = analyse(*clips.frames)
     tracings = list(analysis.tracings.values())
     grades = grade(analysis.measurements, sex or clips.subject.sex)
-    warnings = list(analysis.warnings)
+    warnings = list(map(render, analysis.warnings))
     for path, tracing in zip(paths, tracings, strict=True):
         if masks and not masks.write(path, tracing.masks):
             warnings.append(f"{path}: {NO_MASKS}")

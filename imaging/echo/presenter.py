@@ -7,6 +7,7 @@ from typing import NamedTuple
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, ngettext
 
+from accounts.wording import local_figures
 from imaging.echo.report import as_typed
 from imaging.echo.result import (
     EJECTION_FRACTION,
@@ -113,7 +114,7 @@ class EchoPresenter:
     def _valves(self) -> str:
         graded = [name for name in LESION_NAMES if name in self.findings]
         if faulty := [name for name in graded if self.findings[name].value != "none"]:
-            return ", ".join(f"{row.value} {row.label}".lower() for row in map(self._row, faulty))
+            return ", ".join(_graded(self._row(name)) for name in faulty)
         if len(graded) == len(LESION_NAMES):
             return _("no narrow or leaking valve")
         return _("no fault in the valves that it grades") if graded else ""
@@ -126,16 +127,21 @@ class EchoPresenter:
         return FindingRow(_(REPORTED[name].label), as_written(name, self.findings[name]))
 
 
+def _graded(row: FindingRow) -> str:
+    # Translators: as in "severe aortic stenosis".
+    return (_("%(grade)s %(lesion)s") % {"grade": row.value, "lesion": row.label}).lower()
+
+
 def as_written(name: str, finding: ReportedFinding) -> str:
     typed = as_typed(name, finding)
     if isinstance(typed, str):
         return _(GRADES[typed])
-    return f"{typed.text}%" if name == EJECTION_FRACTION else f"{typed.text} {_(typed.unit)}"
+    return local_figures(f"{typed.text}%" if name == EJECTION_FRACTION else f"{typed.text} {_(typed.unit)}")
 
 
 def source_in_words(finding: ReportedFinding) -> str:
     return {
-        "disc": _("From the structured report on the disc"),
+        "disc": _("From the report on the disc"),
         "patient": _("Entered by the patient"),
         "clinician": _("Entered by %(name)s") % {"name": finding.clinician_name},
     }[finding.source]
@@ -143,9 +149,7 @@ def source_in_words(finding: ReportedFinding) -> str:
 
 def _tile(clip: ClipSummary) -> Tile:
     title = _("Still %(number)s") if clip.is_still else _("Clip %(number)s")
-    seconds = clip.frame_ms and _("%(seconds).1f\N{NO-BREAK SPACE}s") % {
-        "seconds": clip.frames * clip.frame_ms / 1000
-    }
+    seconds = clip.frame_ms and local_figures(f"{clip.frames * clip.frame_ms / 1000:.1f}\N{NO-BREAK SPACE}s")
     details = (clip.view and VIEWS[clip.view], MODES.get(clip.mode), seconds)
     down, across = clip.pixel_spacing_mm or (1, 1)
     return Tile(

@@ -15,7 +15,7 @@ from typing import Any
 from uuid import UUID, uuid4
 
 from django.utils import timezone
-from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop as _
 
 from accounts.models import lock_accounts
 from accounts.time_zones import in_zone_of
@@ -31,7 +31,7 @@ from ml.readers.exams import Exam
 from ml.readers.fingerprints import fingerprint
 from ml.readers.intake import Entry
 from ml.refusal import Refusal
-from ml.wording import storable
+from ml.wording import Message, message, packed, unpacked
 from predictions.check.profile import profile_of
 from predictions.files import scratch
 from predictions.jobs import lifecycle
@@ -58,7 +58,7 @@ class Contents:
     others: OtherFiles
     repeats: Repeats
     usable: list[UsableExam] = field(default_factory=list)
-    refusals: list[str] = field(default_factory=list)
+    refusals: list[Message] = field(default_factory=list)
 
 
 class UploadJob(JobType[Upload, Contents]):
@@ -76,13 +76,13 @@ class UploadJob(JobType[Upload, Contents]):
                     contents.usable.append(_take(job, record_id, entry, index, len(entries)))
                 except Refusal as refusal:
                     if entry.pdf:
-                        others.unmeasured[entry.pdf] = storable(str(refusal))
+                        others.unmeasured[entry.pdf] = refusal.message
                     else:
-                        contents.refusals.append(storable(str(refusal)))
+                        contents.refusals.append(refusal.message)
             others.read(gives_first_entry=not contents.usable)
         contents.refusals = _counted([*contents.refusals, *others.refusals])
         if not (contents.usable or repeats.record_ids or others.documents or others.imports):
-            raise Refusal(" ".join(contents.refusals))
+            raise Refusal(*contents.refusals)
         return contents
 
     def ending(self, job: Upload) -> AbstractContextManager[Any]:
@@ -90,7 +90,7 @@ class UploadJob(JobType[Upload, Contents]):
 
     def store(self, job: Upload, product: Contents) -> None:
         job.refresh_from_db(fields=["sender"])  # whose account may have gone meanwhile
-        Upload.objects.filter(pk=job.pk).update(exam_refusals=product.refusals)
+        Upload.objects.filter(pk=job.pk).update(exam_refusals=list(map(packed, product.refusals)))
         new = product.repeats.store(exam.study for exam in product.usable)
         product.usable = [exam for exam in product.usable if exam.study in new]
         for exam in product.usable:
@@ -116,17 +116,17 @@ class UploadJob(JobType[Upload, Contents]):
 
 def _read(upload: Upload, folder: Path, others: OtherFiles) -> list[Entry]:
     if not upload.size:
-        raise Refusal(_("The uploaded files were removed before they could be read. Add them again."))
+        raise Refusal(_("The uploaded files were removed before they could be read."), _("Add them again."))
     parts.split(parts.stored(upload), upload.file_sizes, folder / "raw")
     files = sorted((folder / "raw").iterdir())
     return exams_among(files, folder, others, lambda done: upload.report_progress(READING_SHARE * done))
 
 
-def _counted(refusals: list[str]) -> list[str]:
+def _counted(refusals: list[Message]) -> list[Message]:
     """An export's strips are refused by the dozen, for a few reasons."""
     return [
-        _("%(count)s exams: %(why)s") % {"count": count, "why": why} if count > 1 else why
-        for why, count in Counter(refusals).items()
+        message(_("%(count)s exams: %(why)s"), count=count, why=unpacked(why)) if count > 1 else unpacked(why)
+        for why, count in Counter(map(packed, refusals)).items()
     ]
 
 

@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from uuid import UUID, uuid4
 
-from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop as _
 
 from imaging.models import Upload
 from ml.readers.health_records.formats import Format
 from ml.refusal import Refusal
-from ml.wording import storable
+from ml.wording import Message, message
 from predictions.documents.saving import NewDocument, new_document, save_files
 from predictions.exchange.imports.preview import new_import
 from predictions.models import Import, Record
@@ -26,16 +26,18 @@ class OtherFiles:
 
     upload: Upload
     formats: dict[Path, Format] = field(default_factory=dict)
-    unmeasured: dict[Path, str] = field(default_factory=dict)  # PDFs of ECGs, and why each gave no result
+    unmeasured: dict[Path, Message] = field(default_factory=dict)  # PDFs of ECGs, and why each gave no result
     documents: list[NewDocument] = field(default_factory=list)
     imports: list[Import] = field(default_factory=list)
-    refusals: list[str] = field(default_factory=list)
+    refusals: list[Message] = field(default_factory=list)
 
     def read(self, *, gives_first_entry: bool) -> None:
         """The upload's first entry takes its id."""
         if len(self.formats) > MOST_FILES:
-            text = _("That is more than %(most)s documents and exports. Add them a few at a time.")
-            raise Refusal(text % {"most": MOST_FILES})
+            raise Refusal(
+                message(_("That is more than %(most)s documents and exports."), most=MOST_FILES),
+                _("Add them a few at a time."),
+            )
         formats, unmeasured = dict(self.formats), list(self.unmeasured)
         room = MOST_FILES - len(formats)
         formats |= dict.fromkeys(unmeasured[:room], Format.PDF)
@@ -48,15 +50,15 @@ class OtherFiles:
                     raise Refusal(_("The files before it took too long to read. Add it by itself."))
                 self._take(path, found, self.upload.pk if is_first else uuid4(), done, len(formats))
             except Refusal as refusal:
-                self.refuse(path, str(refusal))
+                self.refuse(path, refusal.message)
 
-    def refuse(self, path: Path, why: str) -> None:
+    def refuse(self, path: Path, why: Message) -> None:
         """Their names never reach the site, so files are known by their order. One from a zip has none."""
         count = len(self.upload.file_sizes)
         if count > 1 and path.name.isdigit():
             text = _("File %(number)s of %(count)s: %(why)s")
-            why = text % {"number": int(path.name) + 1, "count": count, "why": why}
-        self.refusals.append(storable(why))
+            why = message(text, number=int(path.name) + 1, count=count, why=why)
+        self.refusals.append(why)
 
     @property
     def records(self) -> list[Record]:
@@ -79,7 +81,7 @@ class OtherFiles:
                 is_pdf=found is Format.PDF,
                 record_id=entry_id,
                 upload_id=upload.pk,
-                why_not_measured=self.unmeasured.get(path, ""),
+                why_not_measured=self.unmeasured.get(path),
             )
             kept.record.entered_by_name = upload.entered_by_name
             if all(kept.document.checksum != other.document.checksum for other in self.documents):

@@ -9,6 +9,7 @@ from django.http import HttpRequest
 from accounts.access import user_of
 from accounts.export import HeldFile, json_file
 from accounts.models import User
+from accounts.wording import say
 from imaging.models import Upload
 from predictions.models import Import, Record, State
 from predictions.models.record import RecordQuerySet
@@ -62,4 +63,6 @@ def page_in_place_of_record(request: HttpRequest, record_id: UUID) -> str | None
 
 def upload_files(patient: User) -> Iterator[HeldFile]:
     if rows := list(patient.uploads.order_by("created_at").values(*DOWNLOADED)):
+        for row in rows:
+            row |= {"message": say(row["message"]), "exam_refusals": list(map(say, row["exam_refusals"]))}
         yield json_file("uploads.json", rows)

@@ -5,8 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
-from django.utils.translation import gettext as _
-from django.utils.translation import gettext_noop
+from django.utils.translation import gettext_noop as _
 
 from imaging.intake.other_files import MOST_FILES, OtherFiles
 from ml.readers.archives.sources import HEAD_BYTES
@@ -17,12 +16,16 @@ from ml.readers.health_records.formats import Format, identify_each, is_zip
 from ml.readers.intake import Entry, UploadReader
 from ml.readers.people import SeveralPeople
 from ml.refusal import Refusal
+from ml.wording import sentences
 
 logger = logging.getLogger(__name__)
 
-NOT_RECOGNISED = gettext_noop(
-    "We can't tell what this is. We take a PDF, a photo, a scan, an ECG, or an export from a cuff app, Apple Health "
-    "or a patient portal. If those are in a zip, unpack it and add the files."
+NOT_RECOGNISED = sentences(
+    _("We can't tell what this is."),
+    _(
+        "We take a PDF, a photo, a scan, an ECG, or an export from a cuff app, Apple Health or a patient portal."
+    ),
+    _("If those are in a zip, unpack it and add the files."),
 )
 
 
@@ -40,7 +43,7 @@ def exams_among(
             if not formats:
                 raise Refusal(NOT_RECOGNISED) from error
             for file in rest[:MOST_FILES]:
-                others.refuse(file, _(NOT_RECOGNISED))
+                others.refuse(file, NOT_RECOGNISED)
         except Refusal as refusal:
             entries = [Entry(refusal)]
     if entries and formats and _is_disc(rest):

@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 
 from accounts.limits import reached_hourly_limit
 from accounts.models import User, lock_accounts
+from accounts.wording import local_figures
 from imaging.intake import parts
 from imaging.models import Part, Study, Upload
 from ml.readers.limits import MAX_FILES, MAX_UPLOAD_BYTES
@@ -33,9 +34,9 @@ class Declined(Exception):
 def limits() -> dict[str, str | int]:
     """As the page and the refusals state them."""
     return {
-        "gigabytes": f"{MAX_UPLOAD_BYTES / GB:g}",
-        "files": f"{MAX_FILES:,}",
-        "quota": f"{settings.SCAN_QUOTA_GB:g}",
+        "gigabytes": local_figures(f"{MAX_UPLOAD_BYTES / GB:g}"),
+        "files": local_figures(f"{MAX_FILES:,}"),
+        "quota": local_figures(f"{settings.SCAN_QUOTA_GB:g}"),
         "hourly": UPLOADS_PER_HOUR,
     }
 

@@ -1,11 +1,11 @@
 from typing import Any
 
 from django import forms
-from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from pydantic import ValidationError
 
 from accounts.models import User
+from accounts.wording import say
 from imaging.models import ExamReading
 from imaging.mri.patterns_presenter import PATTERN_NAMES
 from imaging.mri.presenter import MriPresenter
@@ -64,7 +64,7 @@ class MriReadingForm(ReadingForm):
         try:
             self.result = remeasured(self.automatic, tracing_of(self.record, corrections))
         except Unmeasurable as why:
-            raise forms.ValidationError(gettext(why.sentence), params=why.values) from why
+            raise forms.ValidationError(say(why.message)) from why
         return corrections
 
     def clean(self) -> None:

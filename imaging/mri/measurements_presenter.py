@@ -8,6 +8,7 @@ from django.utils.text import format_lazy
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from accounts.wording import local_figures, say
 from imaging.mri.result import MriResult
 from imaging.reading.person import SEXES
 from ml.band import Band
@@ -98,9 +99,10 @@ class MeasurementsPresenter:
 
     def with_unit(self, measure: Measure, value: float) -> str:
         quantity = self.result.quantities[measure]
-        # number_format alone would cut the digits off rather than round them.
-        number = number_format(f"{value:z.{quantity.decimals}f}")
-        return f"{number}%" if quantity.unit == "%" else f"{number}\u00a0{quantity.unit}".strip()
+        number = f"{value:z.{quantity.decimals}f}"
+        return local_figures(
+            f"{number}%" if quantity.unit == "%" else f"{number}\u00a0{quantity.unit}".strip()
+        )
 
     def value_of(self, measure: Measure) -> str:
         shown = self.with_unit(measure, self.result.measurements[measure])
@@ -149,7 +151,7 @@ class MeasurementsPresenter:
         return self.with_unit(Measure.BODY_SURFACE, area) if area else None
 
     def range_sources(self) -> list[str]:
-        return list(dict.fromkeys(grade.range.source for grade in self.result.grades.values()))
+        return list(dict.fromkeys(say(grade.range.source) for grade in self.result.grades.values()))
 
     def person_details(self) -> list[str]:
         """What the ranges were chosen by, and where each detail came from."""
@@ -199,5 +201,5 @@ class MeasurementsPresenter:
 def _with_source(detail: str, form_date: date | None) -> str:
     if form_date is None:
         return _("%(detail)s, from the scan") % {"detail": detail}
-    day = date_format(form_date, "j F Y")
+    day = date_format(form_date)
     return _("%(detail)s, from the heart check of %(day)s") % {"detail": detail, "day": day}

@@ -19,6 +19,13 @@ PATTERN_NAMES = {
     "hypertrophic_cardiomyopathy": gettext_lazy("Hypertrophic cardiomyopathy"),
     "abnormal_right_ventricle": gettext_lazy("Enlarged or weak right ventricle"),
 }
+PATTERNS_IN_A_SENTENCE = {
+    "normal": gettext_lazy("normal heart"),
+    "previous_infarction": gettext_lazy("past heart attack"),
+    "dilated_cardiomyopathy": gettext_lazy("dilated cardiomyopathy"),
+    "hypertrophic_cardiomyopathy": gettext_lazy("hypertrophic cardiomyopathy"),
+    "abnormal_right_ventricle": gettext_lazy("enlarged or weak right ventricle"),
+}
 MEANINGS = {
     "normal": gettext_lazy("The size, walls and pumping are like those of healthy hearts."),
     "previous_infarction": gettext_lazy(
@@ -44,6 +51,7 @@ PLACES = {
 class Match:
     name: str
     score: int
+    pattern: str
 
 
 @dataclass(frozen=True)
@@ -69,15 +77,17 @@ class PatternsPresenter:
             if self._is_clear()
             else _("Closest pattern: %(name)s (a weak match).")
         )
-        return line % {"name": PATTERN_NAMES[result.pattern].lower()}
+        return line % {"name": PATTERNS_IN_A_SENTENCE[result.pattern]}
 
     def explained_verdict(self) -> str:
         pattern = self.result.pattern
         return f"{self.verdict()} {MEANINGS[pattern]}" if pattern and self._is_clear() else self.verdict()
 
     def runner_up(self) -> str:
-        close = [match.name for match in self.matches()[1:2] if match.score >= CLOSE_SECOND]
-        return _("The next closest is: %(name)s.") % {"name": close[0].lower()} if close else ""
+        close = [match.pattern for match in self.matches()[1:2] if match.score >= CLOSE_SECOND]
+        return (
+            _("The next closest is: %(name)s.") % {"name": PATTERNS_IN_A_SENTENCE[close[0]]} if close else ""
+        )
 
     def rests_on_a_doubt(self) -> bool:
         """The other reason for which scores name no pattern."""
@@ -135,4 +145,6 @@ class ImageOpinionPresenter:
 def _ranked(scores: PatternScores) -> list[Match]:
     """Best first, and never 100, which would read as certainty."""
     ranked = sorted(scores.items(), key=lambda pair: -pair[1])
-    return [Match(str(PATTERN_NAMES[pattern]), min(99, round(100 * score))) for pattern, score in ranked]
+    return [
+        Match(str(PATTERN_NAMES[pattern]), min(99, round(100 * score)), pattern) for pattern, score in ranked
+    ]

@@ -10,7 +10,11 @@ from imaging.models import ExamReading
 from imaging.mri.bullseye_presenter import BullseyePresenter
 from imaging.mri.curve import USUAL_BEAT_MS, curve
 from imaging.mri.measurements_presenter import MeasurementsPresenter, Row
-from imaging.mri.patterns_presenter import PATTERN_NAMES, ImageOpinionPresenter, PatternsPresenter
+from imaging.mri.patterns_presenter import (
+    PATTERNS_IN_A_SENTENCE,
+    ImageOpinionPresenter,
+    PatternsPresenter,
+)
 from imaging.mri.result import ImageOpinion, MriResult
 from imaging.reading.advice import Advice
 from ml.band import Band
@@ -128,7 +132,7 @@ class MriPresenter:
             return self.patterns.verdict()
         if not self.result.pattern:
             return _("Signed by a clinician, who names no pattern.")
-        name = PATTERN_NAMES[self.result.pattern].lower()
+        name = PATTERNS_IN_A_SENTENCE[self.result.pattern]
         return _("Signed by a clinician, whose impression is: %(name)s.") % {"name": name}
 
     def summary(self) -> str:

@@ -12,6 +12,8 @@ from ml.mri.quantities import QUANTITIES
 from ml.mri.reference import grade
 from ml.mri.tracing import Tracing
 from ml.readers.notes import Note
+from ml.stored_english import in_todays_words
+from ml.wording import render
 
 
 def remeasured(automatic: MriResult, tracing: Tracing) -> MriResult:
@@ -19,7 +21,8 @@ def remeasured(automatic: MriResult, tracing: Tracing) -> MriResult:
     heart, subject = tracing.heart(), automatic.person.as_subject()
     measurements = measure(heart, subject)
     grades = grade(measurements, subject.sex, subject.age_years)
-    notes_on_images = tuple(note.value for note in Note if note.value in automatic.warnings)
+    warned = [render(in_todays_words(each)) for each in automatic.warnings]
+    notes_on_images = tuple(note.value for note in Note if note.value in warned)
     return MriResult(
         measurements=measurements,
         quantities={key: QUANTITIES[key] for key in measurements},

@@ -69,7 +69,7 @@ def _with_time(row: timeline.Row) -> timeline.Row:
     """Several strips often share a day."""
     when = SingleLeadStrip().known_time(row.record)
     return (
-        replace(row, title=date_format(timezone.localtime(when), "j F Y, H:i"))
+        replace(row, title=date_format(timezone.localtime(when), "DATETIME_FORMAT"))
         if isinstance(when, datetime)
         else row
     )

@@ -12,6 +12,7 @@ from pydantic import FailFast, Field
 
 from ml.refusal import Refusal
 from ml.stored import Stored
+from ml.wording import gettext_noop
 
 THRESHOLD_HU = 130
 MIN_AREA_MM2 = 1
@@ -80,21 +81,28 @@ def scores(candidates: Candidates, marks: Marks) -> dict[Site, Score]:
     chosen = {site: _indices(candidates, marks.get(site, [])) for site in SITES}
     every = np.concatenate(list(chosen.values()))
     if len(np.unique(every)) < len(every):
-        raise Refusal("Some calcium is marked twice. Reload the page and mark it again.")
+        raise Refusal(
+            gettext_noop("Some calcium is marked twice."), gettext_noop("Reload the page and mark it again.")
+        )
     if candidates.steps_mm(candidates.places[every]).sum() * candidates.pixel_mm2 > 1000 * MAX_MARKED_ML:
         raise _too_much()
     return {site: _score(candidates, np.sort(indices)) for site, indices in chosen.items()}
 
 
 def _too_much() -> Refusal:
-    return Refusal("More is marked than a heart can hold, so bone must be among it. Cut the bone away.")
+    return Refusal(
+        gettext_noop("More is marked than a heart can hold, so bone must be among it."),
+        gettext_noop("Cut the bone away."),
+    )
 
 
 def _indices(candidates: Candidates, runs: Runs) -> np.ndarray:
     places = np.array([place for first, length in runs for place in range(first, first + length)], np.int64)
     indices = np.searchsorted(candidates.places, places)
     if (indices == len(candidates.places)).any() or (candidates.places[indices] != places).any():
-        raise Refusal("The marks don't fit this scan. Reload the page and mark it again.")
+        raise Refusal(
+            gettext_noop("The marks don't fit this scan."), gettext_noop("Reload the page and mark it again.")
+        )
     return indices
 
 

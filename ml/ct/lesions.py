@@ -125,7 +125,9 @@ def _lesions(ct: Ct, heart: Heart) -> tuple[np.ndarray, np.ndarray]:
         if heart.slices.start <= index < heart.slices.stop:
             spots_in_heart += kept[np.unique(labels[heart.rows, heart.columns])[1:]].sum()
         if spots_in_heart > MAX_SPOTS or pixel_count > MAX_PIXELS:
-            raise Refusal(f"This CT scan is too grainy, or covers too much of the body, to be scored. {ASK}")
+            raise Refusal(
+                gettext_noop("This CT scan is too grainy, or covers too much of the body, to be scored."), ASK
+            )
     pairs = np.concatenate(links, axis=1)
     touching = sparse.coo_array((np.ones(pairs.shape[1], bool), tuple(pairs)), shape=(spot_count, spot_count))
     _, lesion_of_spot = sparse.csgraph.connected_components(touching, directed=False)

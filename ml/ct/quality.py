@@ -7,8 +7,10 @@ from ml.ct.grades import Caveat
 from ml.readers.dicom.ct.contents import blood_hu
 from ml.readers.dicom.ct.heart import Heart
 from ml.readers.dicom.ct.refusals import ASK
-from ml.readers.exams import Ct
+from ml.readers.exams import WHOLE_EXAM, Ct
 from ml.refusal import Refusal
+from ml.wording import gettext_noop as _
+from ml.wording import message
 
 MIN_COVERAGE_MM = 60
 ARTERIES_MM = 90  # from the left main down to the diaphragm
@@ -21,8 +23,14 @@ SAMPLED_SLICES = 12
 def require_coverage(heart: Heart) -> None:
     if heart.scanned_mm < MIN_COVERAGE_MM:
         raise Refusal(
-            f"This CT scan covers only {heart.scanned_mm:.0f} mm at the level of the heart, which is too "
-            f"little to be scored. Upload the whole series. {ASK}"
+            message(
+                _(
+                    "This CT scan covers only %(mm)s mm at the level of the heart, which is too little to be scored."
+                ),
+                mm=round(heart.scanned_mm),
+            ),
+            WHOLE_EXAM,
+            ASK,
         )
 
 

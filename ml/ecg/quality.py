@@ -8,8 +8,10 @@ from scipy import ndimage
 from ml.ecg.beats import Beats, find_beats, median
 from ml.ecg.pages import MAX_GAP_SECONDS, is_page
 from ml.readers.exams import LEADS, Ecg
-from ml.readers.leads import ASK, listed
+from ml.readers.leads import ASK
 from ml.refusal import Refusal
+from ml.wording import gettext_noop as _
+from ml.wording import message
 
 SECONDS = 10
 MIN_SECONDS = 5
@@ -25,8 +27,9 @@ MIN_SPIKINESS = 2.2  # a sine wave has 1.6, and the broadest beats of PTB-XL abo
 MIN_REST = 5.5
 RACING_BPM, RACING_LIKENESS = 180, 0.95
 MAX_NOISY_LIMB_LEADS = 2  # the limb lead at right angles to the heart's axis is small, and so looks noisy
-REPEAT = "Ask the clinic to look at it, and to record it again."
-UNWELL = "If you feel faint, short of breath or have chest pain, call emergency services now."
+REPEAT = _("Ask the clinic to look at it, and to record it again.")
+UNWELL = _("If you feel faint, short of breath or have chest pain, call emergency services now.")
+FLAT = _("These leads are flat for part or all of the time, as when a sticker comes loose: %(leads)s.")
 
 
 class NoHeartbeats(Refusal):
@@ -64,7 +67,9 @@ def _starts(seconds: float) -> Iterator[float]:
 
 
 def _unbroken(leads: np.ndarray, hertz: float) -> np.ndarray:
-    _refuse((~np.isfinite(leads)).sum(axis=1) > MAX_GAP_SECONDS * hertz, "has gaps in %s")
+    _refuse(
+        (~np.isfinite(leads)).sum(axis=1) > MAX_GAP_SECONDS * hertz, _("These leads have gaps: %(leads)s.")
+    )
     return np.array([_bridged(lead) for lead in leads])
 
 
@@ -79,10 +84,10 @@ def _printed_runs(ecg: Ecg) -> np.ndarray:
         if len(longest) >= MIN_LEAD_SECONDS * ecg.hertz:
             span = slice(longest[0], longest[-1] + 1)
             run[span] = _bridged(lead[span])
-    _refuse(np.isnan(runs).all(axis=1), "shows too little of %s")
+    _refuse(np.isnan(runs).all(axis=1), _("The ECG shows too little of these leads: %(leads)s."))
     (known,) = np.isfinite(runs).any(axis=0).nonzero()
     if np.diff(known).max() > MAX_UNPRINTED_SECONDS * ecg.hertz:
-        raise Refusal(f"The ECG has a gap in every lead at once, so its rhythm can't be followed. {ASK}")
+        raise Refusal(_("The ECG has a gap in every lead at once, so its rhythm can't be followed."), ASK)
     _require_length((known[-1] + 1 - known[0]) / ecg.hertz)
     return runs[:, known[0] : known[-1] + 1]
 
@@ -99,43 +104,54 @@ def _bridged(lead: np.ndarray) -> np.ndarray:
 def _require_length(seconds: float) -> None:
     if seconds < MIN_SECONDS - MARGIN_SECONDS:
         raise Refusal(
-            f"The ECG is too short: it lasts {int(seconds * 10) / 10:g} seconds, and we need {MIN_SECONDS}. {ASK}"
+            message(
+                _("The ECG is too short: it lasts %(seconds)s seconds, and we need %(least)s."),
+                seconds=int(seconds * 10) / 10,
+                least=MIN_SECONDS,
+            ),
+            ASK,
         )
 
 
 def _checked(leads: np.ndarray, ecg: Ecg) -> Beats:
-    flat = "is flat in %s, for part or all of the time, as when a sticker comes loose"
     moves = (np.diff(leads) != 0).view(np.uint8)
     _refuse(
         ndimage.maximum_filter1d(moves, round(MAX_FLAT_SECONDS * ecg.hertz), mode="constant", cval=1).min(
             axis=1
         )
         == 0,
-        flat,
+        FLAT,
     )
 
     beats = find_beats(leads, ecg.hertz)
     # A pause, or a run of other beats, can leave one of a page's columns without a typical beat.
     if beats is None or np.isnan(beats.typical).any() or not _are_heartbeats(beats):
         raise NoHeartbeats(
-            "The ECG is too noisy, or has too few clear heartbeats, to be read. Movement can cause that, but so "
-            "can a life-threatening rhythm. If it was recorded in the last day and no doctor has seen it, or if "
-            "you feel unwell, call emergency services now. If someone has collapsed and is not breathing "
-            "normally, call and start CPR. Otherwise, ask the clinic today to look at it."
+            _("The ECG is too noisy, or has too few clear heartbeats, to be read."),
+            _("Movement can cause that, but so can a life-threatening rhythm."),
+            _(
+                "If it was recorded in the last day and no doctor has seen it, or if you feel unwell, call emergency services now."
+            ),
+            _("If someone has collapsed and is not breathing normally, call and start CPR."),
+            _("Otherwise, ask the clinic today to look at it."),
         )
     if abs(np.corrcoef(beats.typical)).min() > 0.999:
-        raise Refusal(f"The ECG has the same trace in every lead, so it is not a 12-lead recording. {ASK}")
+        raise Refusal(_("The ECG has the same trace in every lead, so it is not a 12-lead recording."), ASK)
     if ecg.in_millivolts:
         sizes = np.ptp(beats.typical, axis=1)
         if not MIN_TALLEST_MV <= sizes.max() <= MAX_TALLEST_MV:
             raise Refusal(
-                f"The ECG's beats measure {sizes.max():.2g} mV, so its units or gain must be wrong. {ASK}"
+                message(
+                    _("The ECG's beats measure %(millivolts)s mV, so its scale must be wrong."),
+                    millivolts=float(f"{sizes.max():.2g}"),
+                ),
+                ASK,
             )
-        _refuse(np.nanmax(beats.strip, axis=1) - np.nanmin(beats.strip, axis=1) < MIN_LEAD_MV, flat)
+        _refuse(np.nanmax(beats.strip, axis=1) - np.nanmin(beats.strip, axis=1) < MIN_LEAD_MV, FLAT)
     noisy = beats.likeness < MIN_LIKENESS
     drowned = ecg.in_millivolts and noisy[np.nanstd(beats.strip[:6], axis=1).argmax()]
     if drowned or noisy[6:].any() or noisy.sum() > MAX_NOISY_LIMB_LEADS:
-        _refuse(noisy, "is too noisy in %s")
+        _refuse(noisy, _("These leads are too noisy: %(leads)s."))
     return beats
 
 
@@ -158,5 +174,5 @@ def has_spikes(typical: np.ndarray) -> bool:
 
 def _refuse(faulty: np.ndarray, fault: str) -> None:
     if faulty.any():
-        leads = "every lead" if faulty.all() else listed([LEADS[index] for index in np.flatnonzero(faulty)])
-        raise Refusal(f"The ECG {fault % leads}. {REPEAT} {UNWELL}")
+        leads = [_("all of them")] if faulty.all() else [LEADS[index] for index in np.flatnonzero(faulty)]
+        raise Refusal(message(fault, leads=leads), REPEAT, UNWELL)

@@ -8,6 +8,8 @@ from ml.echo.results import Measurements
 from ml.echo.tracing import Tracing, trace
 from ml.readers.exams import EchoFrames, EchoView
 from ml.refusal import Refusal
+from ml.wording import Message, message
+from ml.wording import gettext_noop as _
 
 
 @dataclass(frozen=True)
@@ -16,9 +18,13 @@ class EchoAnalysis:
     measurements: Measurements
 
     @property
-    def warnings(self) -> tuple[str, ...]:
-        of_clips = (f"{view} clip: {text}" for view, each in self.tracings.items() for text in each.warnings)
+    def warnings(self) -> tuple[Message, ...]:
+        of_clips = (_of_clip(view, text) for view, each in self.tracings.items() for text in each.warnings)
         return (*of_clips, *self.measurements.warnings)
+
+
+def _of_clip(view: EchoView, said: str | Message) -> Message:
+    return message(_("%(view)s clip: %(said)s"), view=view.value, said=said)
 
 
 def analyse(
@@ -31,5 +37,5 @@ def analyse(
             if clip:
                 tracings[view] = trace(clip, view, network=network)
         except Refusal as refusal:
-            raise Refusal(f"{view} clip: {refusal}") from refusal
+            raise Refusal(_of_clip(view, refusal.message)) from refusal
     return EchoAnalysis(tracings, measure(*(tracing.beat for tracing in tracings.values())))

@@ -6,6 +6,7 @@ import numpy as np
 
 from ml.echo.results import Beat, Measurements, Outline
 from ml.refusal import Refusal
+from ml.wording import Message, gettext_noop, message, sentences
 
 DISCS = 20
 ADULT_LENGTH_MM = (50, 125)  # of the cavity at end-diastole
@@ -15,8 +16,12 @@ POSSIBLE_EF_PERCENT = (3, 92)
 FORESHORTENED = 0.85  # the shorter view's length over the longer's
 SCALES_DISAGREE = 0.7
 
-NOT_A_VENTRICLE = (
-    "The outline isn't shaped like a left ventricle seen from the apex. Redraw it, or pick another clip."
+FORESHORTENING = gettext_noop(
+    "The ventricle is %(four)s mm long in the four-chamber view and %(two)s mm in the two-chamber view. The shorter may be foreshortened."
+)
+NOT_A_VENTRICLE = sentences(
+    gettext_noop("The outline isn't shaped like a left ventricle seen from the apex."),
+    gettext_noop("Redraw it, or pick another clip."),
 )
 
 
@@ -64,12 +69,9 @@ def measure(four_chamber: Beat, two_chamber: Beat | None = None) -> Measurements
     doubt = _doubt_about_scale(beats, lengths)
     # Both views share the long axis, so without calibration it puts them on one scale.
     edv, esv = _volumes(views, scales=[1 / length if doubt else 1 for length in lengths])
-    warnings = [f"{doubt} Only the ejection fraction is given."] if doubt else []
+    warnings = [sentences(doubt, gettext_noop("Only the ejection fraction is given."))] if doubt else []
     if not doubt and min(lengths) < FORESHORTENED * max(lengths):
-        warnings.append(
-            f"The ventricle is {lengths[0]:.0f} mm long in the four-chamber view and {lengths[1]:.0f} mm in "
-            "the two-chamber view. The shorter may be foreshortened."
-        )
+        warnings.append(message(FORESHORTENING, four=round(lengths[0]), two=round(lengths[1])))
     return Measurements(
         method="biplane" if two_chamber else "single_plane",
         lv_ef_percent=_ejection_fraction(edv, esv),
@@ -104,22 +106,35 @@ def _ejection_fraction(edv: float, esv: float) -> float:
 
 
 def _require_a_beat(ef_percent: float) -> None:
-    advice = "Check the frames and the outlines, or pick another clip."
+    advice = gettext_noop("Check the frames and the outlines, or pick another clip.")
     if ef_percent < POSSIBLE_EF_PERCENT[0]:
-        raise Refusal(f"The outlined ventricle doesn't shrink from end-diastole to end-systole. {advice}")
+        raise Refusal(
+            gettext_noop("The outlined ventricle doesn't shrink from end-diastole to end-systole."), advice
+        )
     if ef_percent > POSSIBLE_EF_PERCENT[1]:
-        raise Refusal(f"The outlined ventricle empties further than a real one can. {advice}")
+        raise Refusal(gettext_noop("The outlined ventricle empties further than a real one can."), advice)
 
 
-def _doubt_about_scale(beats: list[Beat], lengths: list[float]) -> str | None:
+def _doubt_about_scale(beats: list[Beat], lengths: list[float]) -> str | Message | None:
     if not all(beat.pixel_spacing_mm for beat in beats):
         partly = any(beat.pixel_spacing_mm for beat in beats)
-        return "One of the two clips has no calibration." if partly else "The file has no calibration."
+        return (
+            gettext_noop("One of the two clips has no calibration.")
+            if partly
+            else gettext_noop("The file has no calibration.")
+        )
     for length in lengths:
         if not ADULT_LENGTH_MM[0] <= length <= ADULT_LENGTH_MM[1]:
-            return f"By the file's calibration the ventricle is {length:.0f} mm long, unlike an adult's."
+            return message(
+                gettext_noop("By the file's calibration the ventricle is %(mm)s mm long, unlike an adult's."),
+                mm=round(length),
+            )
     if min(lengths) < SCALES_DISAGREE * max(lengths):
-        return f"The two views disagree on the ventricle's length: {lengths[0]:.0f} and {lengths[1]:.0f} mm."
+        return message(
+            gettext_noop("The two views disagree on the ventricle's length: %(four)s and %(two)s mm."),
+            four=round(lengths[0]),
+            two=round(lengths[1]),
+        )
     return None
 
 

@@ -3,6 +3,7 @@
 from typing import Literal
 
 from ml.stored import Stored
+from ml.wording import Message
 
 Point = tuple[float, float]  # (x, y) in pixels from the frame's top left corner
 Outline = tuple[Point, ...]  # a closed polygon
@@ -24,4 +25,4 @@ class Measurements(Stored):
     lv_ef_percent: float
     lv_edv_ml: float | None  # None without a calibration that can be trusted
     lv_esv_ml: float | None
-    warnings: tuple[str, ...] = ()  # sentences for the clinician
+    warnings: tuple[Message, ...] = ()  # sentences for the clinician

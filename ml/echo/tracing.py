@@ -16,6 +16,8 @@ from ml.echo.search import Sighting, certainty, find_heart, largest_piece
 from ml.echo.window import Window
 from ml.readers.exams import EchoFrames, EchoView
 from ml.refusal import Refusal
+from ml.wording import gettext_noop as _
+from ml.wording import sentences
 
 THREADS = 2
 LEAST_CERTAINTY = 0.8
@@ -25,9 +27,10 @@ OTHER_VIEW = 0.1
 # The key frames are traced through each of these mirrors and zooms, and the tracings are averaged.
 GLANCES = [np.diag([side * zoom, zoom]) for side, zoom in ((1, 0.95), (-1, 1), (1, 1.04), (-1, 1.09))]
 
-NO_VENTRICLE = (
-    "No left ventricle could be traced with confidence in this clip. It may be another view or organ, or too "
-    "unclear. Pick an apical four- or two-chamber clip."
+NO_VENTRICLE = sentences(
+    _("No left ventricle could be traced with confidence in this clip."),
+    _("It may be another view or organ, or too unclear."),
+    _("Pick an apical four- or two-chamber clip."),
 )
 
 
@@ -48,7 +51,7 @@ def trace(clip: EchoFrames, view: EchoView | None = None, *, network: Network | 
     `view` is what the clip was picked as. It only adds a warning if the clip looks like the other.
     """
     if len(clip.pixels) < 2:
-        raise Refusal("This is a still picture. Pick a clip that shows the heart beating.")
+        raise Refusal(_("This is a still picture."), _("Pick a clip that shows the heart beating."))
     network = network or warm_up()
     sighting = find_heart(clip, network)
     if sighting.apical < LEAST_CERTAINTY:
@@ -121,13 +124,16 @@ def _warnings(
     clip: EchoFrames, beat: Beat, view: EchoView | None, sighting: Sighting, least_certainty: float
 ) -> tuple[str, ...]:
     like_picked = {EchoView.A4C: sighting.four_chamber, EchoView.A2C: 1 - sighting.four_chamber}
-    other = "two" if view == EchoView.A4C else "four"
+    like_other = (
+        _("This clip looks more like a two-chamber view.")
+        if view == EchoView.A4C
+        else _("This clip looks more like a four-chamber view.")
+    )
     doubts = {
-        "The ventricle's border is unclear. Check the outlines closely.": least_certainty
+        _("The ventricle's border is unclear. Check the outlines closely."): least_certainty
         < DOUBTFUL_CERTAINTY,
-        f"This clip looks more like a {other}-chamber view.": view in like_picked
-        and like_picked[view] < OTHER_VIEW,
-        "The ventricle is smallest at one end of the clip, which may not hold the whole of systole.": (
+        like_other: view in like_picked and like_picked[view] < OTHER_VIEW,
+        _("The ventricle is smallest at one end of the clip, which may not hold the whole of systole."): (
             beat.es_frame in (0, len(clip.pixels) - 1)
         ),
     }

@@ -46,8 +46,4 @@ class Corrections(Stored):
 
 
 class Unmeasurable(Refusal):
-    """Says what the reader must put right. `sentence` is a template for `values`."""
-
-    def __init__(self, sentence: str, **values: int) -> None:
-        super().__init__(sentence % values)
-        self.sentence, self.values = sentence, values
+    """Says what the reader must put right."""

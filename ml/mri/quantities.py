@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from ml.wording import gettext_noop as _
+
 
 class Measure(StrEnum):
     LV_EDV = "lv_edv_ml"
@@ -58,37 +60,45 @@ class Quantity:
 
 
 ALWAYS_MEASURED = {
-    Measure.LV_EDV: Quantity("Left ventricle: volume when full", "mL"),
-    Measure.LV_ESV: Quantity("Left ventricle: volume after a beat", "mL"),
-    Measure.LV_SV: Quantity("Left ventricle: stroke volume", "mL"),
-    Measure.LV_EF: Quantity("Left ventricle: ejection fraction", "%"),
-    Measure.LV_MASS: Quantity("Left ventricle: muscle mass", "g"),
-    Measure.MAX_WALL: Quantity("Left ventricle: thickest wall", "mm", 1),
-    Measure.RV_EDV: Quantity("Right ventricle: volume when full", "mL"),
-    Measure.RV_ESV: Quantity("Right ventricle: volume after a beat", "mL"),
-    Measure.RV_SV: Quantity("Right ventricle: stroke volume", "mL"),
-    Measure.RV_EF: Quantity("Right ventricle: ejection fraction", "%"),
+    Measure.LV_EDV: Quantity(_("Left ventricle: volume when full"), "mL"),
+    Measure.LV_ESV: Quantity(_("Left ventricle: volume after a beat"), "mL"),
+    Measure.LV_SV: Quantity(_("Left ventricle: stroke volume"), "mL"),
+    Measure.LV_EF: Quantity(_("Left ventricle: ejection fraction"), "%"),
+    Measure.LV_MASS: Quantity(_("Left ventricle: muscle mass"), "g"),
+    Measure.MAX_WALL: Quantity(_("Left ventricle: thickest wall"), "mm", 1),
+    Measure.RV_EDV: Quantity(_("Right ventricle: volume when full"), "mL"),
+    Measure.RV_ESV: Quantity(_("Right ventricle: volume after a beat"), "mL"),
+    Measure.RV_SV: Quantity(_("Right ventricle: stroke volume"), "mL"),
+    Measure.RV_EF: Quantity(_("Right ventricle: ejection fraction"), "%"),
 }
-_FOR_BODY_SIZE = {Measure.BODY_SURFACE: Quantity("Body surface area", "m²", 2)} | {
-    indexed: Quantity(f"{ALWAYS_MEASURED[size].label}, for body size", f"{ALWAYS_MEASURED[size].unit}/m²")
-    for size, indexed in INDEXED.items()
+_FOR_BODY_SIZE = {
+    Measure.BODY_SURFACE: Quantity(_("Body surface area"), "m²", 2),
+    Measure.LV_EDV_INDEX: Quantity(_("Left ventricle: volume when full, for body size"), "mL/m²"),
+    Measure.LV_ESV_INDEX: Quantity(_("Left ventricle: volume after a beat, for body size"), "mL/m²"),
+    Measure.LV_SV_INDEX: Quantity(_("Left ventricle: stroke volume, for body size"), "mL/m²"),
+    Measure.LV_MASS_INDEX: Quantity(_("Left ventricle: muscle mass, for body size"), "g/m²"),
+    Measure.RV_EDV_INDEX: Quantity(_("Right ventricle: volume when full, for body size"), "mL/m²"),
+    Measure.RV_ESV_INDEX: Quantity(_("Right ventricle: volume after a beat, for body size"), "mL/m²"),
+    Measure.RV_SV_INDEX: Quantity(_("Right ventricle: stroke volume, for body size"), "mL/m²"),
 }
 _BEHIND_PATTERNS = {
-    Measure.RV_LV_EDV_RATIO: Quantity("Right ventricle's size over the left's, when full", "", 2),
-    Measure.RV_LV_ESV_RATIO: Quantity("Right ventricle's size over the left's, after a beat", "", 2),
-    Measure.MASS_VOLUME_RATIO: Quantity("Left ventricle: muscle for its volume", "g/mL", 2),
-    Measure.MEAN_WALL: Quantity("Left ventricle: average wall", "mm", 1),
-    Measure.MAX_ES_WALL: Quantity("Left ventricle: thickest wall when contracted", "mm", 1),
-    Measure.ES_WALL_SPREAD: Quantity("Left ventricle: unevenness of the contracted wall", "mm", 1),
-    Measure.THICKENING: Quantity("Left ventricle: wall thickening in a beat", "mm", 1),
-    Measure.THICKENING_SPREAD: Quantity("Left ventricle: unevenness of wall thickening", "mm", 1),
+    Measure.RV_LV_EDV_RATIO: Quantity(_("Right ventricle's size over the left's, when full"), "", 2),
+    Measure.RV_LV_ESV_RATIO: Quantity(_("Right ventricle's size over the left's, after a beat"), "", 2),
+    Measure.MASS_VOLUME_RATIO: Quantity(_("Left ventricle: muscle for its volume"), "g/mL", 2),
+    Measure.MEAN_WALL: Quantity(_("Left ventricle: average wall"), "mm", 1),
+    Measure.MAX_ES_WALL: Quantity(_("Left ventricle: thickest wall when contracted"), "mm", 1),
+    Measure.ES_WALL_SPREAD: Quantity(_("Left ventricle: unevenness of the contracted wall"), "mm", 1),
+    Measure.THICKENING: Quantity(_("Left ventricle: wall thickening in a beat"), "mm", 1),
+    Measure.THICKENING_SPREAD: Quantity(_("Left ventricle: unevenness of wall thickening"), "mm", 1),
     Measure.WEAKEST_THICKENING: Quantity(
-        "Left ventricle: thickening of the weakest part of the wall", "mm", 1
+        _("Left ventricle: thickening of the weakest part of the wall"), "mm", 1
     ),
     Measure.STRONGEST_THICKENING: Quantity(
-        "Left ventricle: thickening of the strongest part of the wall", "mm", 1
+        _("Left ventricle: thickening of the strongest part of the wall"), "mm", 1
     ),
-    Measure.ES_WALL_VARIATION: Quantity("Left ventricle: how much the contracted wall varies by region", "%"),
-    Measure.MOTION_SPREAD: Quantity("Left ventricle: unevenness of the wall's inward motion", "mm", 1),
+    Measure.ES_WALL_VARIATION: Quantity(
+        _("Left ventricle: how much the contracted wall varies by region"), "%"
+    ),
+    Measure.MOTION_SPREAD: Quantity(_("Left ventricle: unevenness of the wall's inward motion"), "mm", 1),
 }
 QUANTITIES = ALWAYS_MEASURED | _FOR_BODY_SIZE | _BEHIND_PATTERNS

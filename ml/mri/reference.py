@@ -9,6 +9,7 @@ from ml.band import Band
 from ml.guidelines.coefficients import read_table
 from ml.mri.quantities import QUANTITIES, Measure
 from ml.stored import Stored
+from ml.wording import gettext_noop as _
 
 Sex = Literal["male", "female"]
 
@@ -72,7 +73,7 @@ class Grade(Stored):
 _WALL = Range(
     low=None,
     high=12.9,
-    source="ESC 2023 cardiomyopathy guideline: 13–14 mm is borderline, and 15 mm or more is thick",
+    source=_("ESC 2023 cardiomyopathy guideline: 13–14 mm is borderline, and 15 mm or more is thick"),
 )
 
 

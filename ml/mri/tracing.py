@@ -11,6 +11,7 @@ from ml.mri.corrections import VENTRICLE_OF, Corrections, Unmeasurable
 from ml.mri.measure import Heart
 from ml.mri.preprocess import LV, MYOCARDIUM, RV
 from ml.wording import gettext_noop as _
+from ml.wording import message
 
 MOST_RV_GROWTH = 1.15  # from end-diastole to end-systole; one that barely beats can seem to grow a little
 LARGEST_CAVITY_BESIDE_A_SHUT_ONE_MM2 = 300  # 2 cm across
@@ -117,16 +118,16 @@ def _require_whole_ventricles(ed: np.ndarray, es: np.ndarray) -> None:
         )
     if not ((ed == RV).any() and (es == RV).any()):
         raise Unmeasurable(_("The RV needs an outline at both end-diastole and end-systole."))
-    _refuse_first(cavity & ~wall, _("Slice %(slice)d has no LV wall at end-diastole. Draw its outer border."))
+    _refuse_first(cavity & ~wall, _("Slice %(slice)s has no LV wall at end-diastole. Draw its outer border."))
     # A thick heart can squeeze its cavity shut, so at end-systole the wall alone will do.
     for region, sentence in (
-        (ed == LV, _("Slice %(slice)d leaves a gap in the LV at end-diastole. Include it, or outline it.")),
+        (ed == LV, _("Slice %(slice)s leaves a gap in the LV at end-diastole. Include it, or outline it.")),
         (
             es >= MYOCARDIUM,
-            _("Slice %(slice)d leaves a gap in the LV at end-systole. Include it, or outline it."),
+            _("Slice %(slice)s leaves a gap in the LV at end-systole. Include it, or outline it."),
         ),
-        (ed == RV, _("Slice %(slice)d leaves a gap in the RV at end-diastole. Include it, or outline it.")),
-        (es == RV, _("Slice %(slice)d leaves a gap in the RV at end-systole. Include it, or outline it.")),
+        (ed == RV, _("Slice %(slice)s leaves a gap in the RV at end-diastole. Include it, or outline it.")),
+        (es == RV, _("Slice %(slice)s leaves a gap in the RV at end-systole. Include it, or outline it.")),
     ):
         is_shown = np.count_nonzero(region, axis=(1, 2)) > 0
         _refuse_first(_lies_between(is_shown) & ~is_shown, sentence)
@@ -139,7 +140,7 @@ def _require_no_missing_cavity(es: np.ndarray, spacing_mm: tuple[float, float]) 
     narrower_mm2 = np.minimum(areas_mm2[shown[:-1]], areas_mm2[shown[1:]])
     is_missing = np.zeros(len(es), bool)
     is_missing[shown[:-1] + 1] = (np.diff(shown) > 1) & (narrower_mm2 > LARGEST_CAVITY_BESIDE_A_SHUT_ONE_MM2)
-    _refuse_first(is_missing, _("Slice %(slice)d has no LV cavity at end-systole. Draw its inner border."))
+    _refuse_first(is_missing, _("Slice %(slice)s has no LV cavity at end-systole. Draw its inner border."))
 
 
 def _lies_between(is_shown: np.ndarray) -> np.ndarray:
@@ -150,7 +151,7 @@ def _lies_between(is_shown: np.ndarray) -> np.ndarray:
 def _refuse_first(is_wrong: np.ndarray, sentence: str) -> None:
     """Slices are numbered as the viewer numbers them."""
     if is_wrong.any():
-        raise Unmeasurable(sentence, slice=int(is_wrong.argmax()) + 1)
+        raise Unmeasurable(message(sentence, slice=int(is_wrong.argmax()) + 1))
 
 
 def _require_a_beat(heart: Heart) -> None:

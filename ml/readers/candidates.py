@@ -17,17 +17,21 @@ from ml.readers.dicom.waveforms import read_again, read_waveform
 from ml.readers.ecg_files.formats import Reader
 from ml.readers.exams import Exam, Recording, Subject
 from ml.readers.isolation import run_isolated
-from ml.readers.notes import Note, sentences
+from ml.readers.notes import Note, as_warnings
 from ml.readers.people import Identity, SeveralPeople, have_unlike_names
 from ml.readers.wfdb import records as wfdb
 from ml.refusal import Refusal
+from ml.wording import gettext_noop, sentences
 
-PICTURE = (
-    "A photo or a scanned page of an ECG can't be measured. "
-    "Ask the clinic for the PDF that the recorder made, or for the recording itself."
+PICTURE = sentences(
+    gettext_noop("A photo or a scanned page of an ECG can't be measured."),
+    gettext_noop("Ask the clinic for the PDF that the recorder made, or for the recording itself."),
 )
-NO_TRACES = f"This is a picture or PDF of an ECG, with no traces. {PICTURE}"
-PDF_TOO_HARD = "The PDF is too complex to search for an ECG. Ask the clinic for the recording itself."
+NO_TRACES = sentences(gettext_noop("This is a picture or PDF of an ECG, with no traces."), PICTURE)
+PDF_TOO_HARD = sentences(
+    gettext_noop("The PDF is too complex to search for an ECG."),
+    gettext_noop("Ask the clinic for the recording itself."),
+)
 
 Progress = Callable[[float], None]
 
@@ -73,7 +77,7 @@ def nifti_in(source: Source, budget: limits.Budget, _: Progress) -> list[Found]:
 
 def waveform_in(source: Source, study: DicomStudy, budget: limits.Budget, _: Progress) -> list[Found]:
     ecg, identity = read_waveform(study.headers.get(source) or read_again(source, budget), budget)
-    warnings = tuple(dict.fromkeys((*sentences(study.notes), *ecg.warnings)))
+    warnings = tuple(dict.fromkeys((*as_warnings(study.notes), *ecg.warnings)))
     return [_found(replace(ecg, warnings=warnings), identity)]
 
 

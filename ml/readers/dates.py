@@ -11,6 +11,8 @@ from dateutil.parser import isoparse
 
 from ml.refusal import Refusal
 from ml.stored import Stored
+from ml.wording import gettext_noop as _
+from ml.wording import message
 
 MONTH_LANGUAGES = ("da", "de", "es", "fr", "it", "nb", "nl", "pt", "sv", "en_GB", "en")
 _YEAR, _WORD, _DAY = r"(?:\d{4}|\d\d)", r"[^\W\d_]{3,10}", r"\d\d?(?:st|nd|rd|th)?"
@@ -99,9 +101,14 @@ def proved_order(dates: Iterable[str]) -> DateOrder | None:
         if len(possible) == 1:
             proofs.setdefault(possible[0], written)
     if len(proofs) > 1:
+        first, second = proofs.values()
         raise Refusal(
-            f"The dates are written in two ways, as in {' and '.join(proofs.values())}. "
-            "Export the file again, or write them all as year-month-day."
+            message(
+                _("The dates are written in two ways, as in %(first)s and %(second)s."),
+                first=first,
+                second=second,
+            ),
+            _("Export the file again, or write them all as year-month-day."),
         )
     return next(iter(proofs), None)
 

@@ -9,20 +9,29 @@ from typing import Literal
 import numpy as np
 
 from ml.refusal import Refusal
+from ml.wording import gettext_noop as _
+from ml.wording import sentences
 
 ADULT_YEARS = 18
 MIN_SLICES = 3
 MIN_BEAT_MS, MAX_BEAT_MS = 250, 2500
 LEADS = ("I", "II", "III", "aVR", "aVL", "aVF", "V1", "V2", "V3", "V4", "V5", "V6")
 
-WHOLE_EXAM = "Upload the whole exam, with every folder that the hospital gave you."
-SINGLE_SLICE = (
-    "The short-axis cine has only a single slice or two, and volumes need a stack through the whole heart. "
-    + WHOLE_EXAM
+WHOLE_EXAM = _("Upload the whole exam, with every folder that the hospital gave you.")
+ORIGINALS = _("Ask the hospital for a new disc or download, with the original images of the exam.")
+ASK_FOR_STACK = _(
+    "Ask the hospital for the whole heart MRI, with the images that its staff call the “short-axis cine”."
 )
-SINGLE_PHASE = (
-    "The scan shows the heart at a single phase or over part of a beat, and we need a whole heartbeat. "
-    + WHOLE_EXAM
+WRONG_SCALE = sentences(
+    _("The scan states a scale that can't be right for a heart MRI, so nothing can be measured."), ORIGINALS
+)
+HEART_EXAMS = _("Upload an echocardiogram, a heart MRI, a calcium CT or an ECG.")
+SINGLE_SLICE = sentences(
+    _("The scan has only a single slice or two, and we need slices through the whole heart."), WHOLE_EXAM
+)
+SINGLE_PHASE = sentences(
+    _("The scan shows the heart at a single moment or over part of a beat, and we need a whole heartbeat."),
+    WHOLE_EXAM,
 )
 
 
@@ -39,13 +48,13 @@ class Subject:
 class ViewName(StrEnum):
     """These describe the views' de-identified copies, so keep them stable."""
 
-    TWO_CHAMBER = "Two-chamber view"
-    THREE_CHAMBER = "Three-chamber view"
-    FOUR_CHAMBER = "Four-chamber view"
-    LV_OUTFLOW = "LV outflow view"
-    RV_OUTFLOW = "RV outflow view"
-    LONG_AXIS = "Unnamed long-axis view"
-    OTHER = "Unnamed view"
+    TWO_CHAMBER = _("Two-chamber view")
+    THREE_CHAMBER = _("Three-chamber view")
+    FOUR_CHAMBER = _("Four-chamber view")
+    LV_OUTFLOW = _("LV outflow view")
+    RV_OUTFLOW = _("RV outflow view")
+    LONG_AXIS = _("Unnamed long-axis view")
+    OTHER = _("Unnamed view")
 
 
 @dataclass(frozen=True)
@@ -142,15 +151,15 @@ class EchoMode(StrEnum):
 class EchoView(StrEnum):
     """These name the views in an echo's copies, so keep them stable."""
 
-    A4C = "Apical four-chamber"
-    A2C = "Apical two-chamber"
-    A3C = "Apical three-chamber"
-    A5C = "Apical five-chamber"
-    PLAX = "Parasternal long-axis"
-    PSAX = "Parasternal short-axis"
-    SUBCOSTAL = "Subcostal"
-    SUPRASTERNAL = "Suprasternal"
-    TRANSOESOPHAGEAL = "Transoesophageal"
+    A4C = _("Apical four-chamber")
+    A2C = _("Apical two-chamber")
+    A3C = _("Apical three-chamber")
+    A5C = _("Apical five-chamber")
+    PLAX = _("Parasternal long-axis")
+    PSAX = _("Parasternal short-axis")
+    SUBCOSTAL = _("Subcostal")
+    SUPRASTERNAL = _("Suprasternal")
+    TRANSOESOPHAGEAL = _("Transoesophageal")
 
 
 @dataclass(frozen=True)
@@ -244,14 +253,12 @@ def is_exam_date(day: date | None) -> bool:
 def require_adult(subject: Subject) -> None:
     if subject.age_years is not None and subject.age_years < ADULT_YEARS:
         raise Refusal(
-            "This is a child's exam, and the analysis is made for adults only. Ask the hospital for its report."
+            _("This is a child's exam, and the analysis is made for adults only."),
+            _("Ask the hospital for its report."),
         )
 
 
 def check_spacing(pixel_spacing_mm: tuple[float, float], pitch_mm: float) -> None:
     """Refuse a scale that no cine has: every volume would be wrong by the same factor."""
     if not (all(0.2 <= mm <= 6 for mm in pixel_spacing_mm) and 1.5 <= pitch_mm <= 40):
-        raise Refusal(
-            f"The scan states pixels of {pixel_spacing_mm[0]:.3g} × {pixel_spacing_mm[1]:.3g} mm and slices "
-            f"{pitch_mm:.3g} mm apart, which can't be right for a heart cine. Upload the original images."
-        )
+        raise Refusal(WRONG_SCALE)

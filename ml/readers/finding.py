@@ -11,22 +11,23 @@ from ml.readers.archives.sources import AGAIN, FileWalk, Source
 from ml.readers.candidates import Candidate, Progress
 from ml.readers.dicom.studies import DicomStudy, StudySorter
 from ml.readers.ecg_files.formats import Reader, reader_for
-from ml.readers.exams import NoScan
+from ml.readers.exams import HEART_EXAMS, NoScan
 from ml.readers.health_records.formats import PDF, PHOTO
 from ml.readers.people import OnePerson
 from ml.readers.wfdb import records as wfdb
 from ml.refusal import Refusal
+from ml.wording import Message, gettext_noop
 
 MODALITIES = {
-    "US": "an ultrasound with no pictures that we can read",
-    "XA": "an angiogram",
-    "CR": "an X-ray",
-    "DX": "an X-ray",
-    "MG": "a mammogram",
-    "NM": "a nuclear medicine scan",
-    "PT": "a PET scan",
+    "US": gettext_noop("This exam is an ultrasound with no pictures that we can read."),
+    "XA": gettext_noop("This exam is an angiogram."),
+    "CR": gettext_noop("This exam is an X-ray."),
+    "DX": gettext_noop("This exam is an X-ray."),
+    "MG": gettext_noop("This exam is a mammogram."),
+    "NM": gettext_noop("This exam is a nuclear medicine scan."),
+    "PT": gettext_noop("This exam is a PET scan."),
 }
-WHOLE = "Upload the whole folder or zip that the hospital gave you."
+WHOLE = gettext_noop("Upload the whole folder or zip that the hospital gave you.")
 
 
 @dataclass
@@ -39,7 +40,7 @@ class SortedFiles:
     niftis: list[Source] = field(default_factory=list)
     has_content: bool = False
     has_photo: bool = False
-    skipped: str | None = None
+    skipped: Message | None = None
 
     def candidates(self) -> list[Candidate]:
         """Those of each DICOM study, WFDB record, other ECG file, PDF and NIfTI file, in that order."""
@@ -58,23 +59,27 @@ class SortedFiles:
         if self.skipped:
             return Refusal(self.skipped)
         if self.dicom.has_damage:
-            return Refusal(f"The scan is damaged or cut short. {AGAIN}")
+            return Refusal(gettext_noop("The scan is damaged or cut short."), AGAIN)
         if self.dicom.has_index:
             return Refusal(
-                "DICOMDIR is only the disc's table of contents. Upload the whole folder that it is in."
+                gettext_noop("This file is only the disc's table of contents."),
+                gettext_noop("Upload the whole folder that it is in."),
             )
         if self.dicom.found:
-            return Refusal(f"The upload holds only reports or screen captures, and no scan. {WHOLE}")
+            return Refusal(
+                gettext_noop("The upload holds only reports or screen captures, and no scan."), WHOLE
+            )
         if self.pdfs or self.has_photo:
             return NoScan(
-                f"The upload holds no DICOM or NIfTI scan and no ECG traces, only text or pictures. {candidates.PICTURE}"
+                gettext_noop("The upload holds no scan and no ECG traces, only text or pictures."),
+                candidates.PICTURE,
             )
         if self.has_content:
             return NoScan(
-                "The upload holds no DICOM or NIfTI scan and no ECG (PDF, XML, SCP, a watch's CSV or a WFDB "
-                f"header), only text, pictures or other files. {WHOLE}"
+                gettext_noop("The upload holds no scan and no ECG, only text, pictures or other files."),
+                WHOLE,
             )
-        return NoScan(f"The upload is empty. {WHOLE}")
+        return NoScan(gettext_noop("The upload is empty."), WHOLE)
 
 
 def sort_files(
@@ -127,7 +132,5 @@ def _candidates_in(study: DicomStudy) -> Iterator[Candidate]:
 def _refuse(study: DicomStudy, budget: limits.Budget, _: Progress) -> NoReturn:
     if "ECG" in study.modalities:
         raise Refusal(candidates.NO_TRACES)
-    name = next(
-        (name for code, name in MODALITIES.items() if code in study.modalities), "another kind of scan"
-    )
-    raise Refusal(f"This exam is {name}. Upload an echocardiogram, a heart MRI, a calcium CT or an ECG.")
+    known = (what for code, what in MODALITIES.items() if code in study.modalities)
+    raise Refusal(next(known, gettext_noop("This exam is another kind of scan.")), HEART_EXAMS)

@@ -89,7 +89,9 @@ class UploadReader:
                 except SeveralPeople:
                     raise
                 except Refusal as refusal:
-                    found = [Found(Refusal(str(refusal)))]  # without the traceback, which holds on to pixels
+                    found = [
+                        Found(Refusal(refusal.message))
+                    ]  # without the traceback, which holds on to pixels
                 if candidate.came_along:
                     found = [each for each in found if not isinstance(each.outcome, Refusal | SingleLeadEcg)]
                 has_exam |= bool(found)

@@ -17,6 +17,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from ml.refusal import Refusal
+from ml.wording import Message
 
 MAX_MEMORY_BYTES = 2 * 1024**3
 MAX_SECONDS = 30
@@ -30,7 +31,7 @@ _children: dict[
 ] = {}  # by their parent's id: a fork must not share its parent's
 
 
-def run_isolated(parse: Callable[..., Parsed], *arguments: object, too_hard: str) -> Parsed:
+def run_isolated(parse: Callable[..., Parsed], *arguments: object, too_hard: Message) -> Parsed:
     """`parse` is a module's function. Its refusals pass through, and `too_hard` is the one past a limit."""
     with _one_at_a_time:
         child = _running_child()

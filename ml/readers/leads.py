@@ -8,8 +8,12 @@ import numpy as np
 from ml.readers.exams import LEADS, Ecg, Recording, SingleLeadEcg
 from ml.readers.notes import Note
 from ml.refusal import Refusal
+from ml.wording import gettext_noop as _
+from ml.wording import message, sentences
 
-ASK = "Ask the clinic for the full 12-lead recording."
+ASK = _("Ask the clinic for the full 12-lead recording.")
+AS_PDF = _("Ask the clinic for the ECG as a PDF, saved straight from its ECG machine.")
+UNKNOWN_FORMAT = sentences(_("The ECG is saved in a way that we can't read."), AS_PDF)
 MIN_HERTZ, MAX_HERTZ = 100, 10_000
 MAX_SECONDS = 60  # the rest of a longer recording is not looked at
 MAX_STRIP_SECONDS = 300  # the longest that a hand-held recorder takes
@@ -42,7 +46,9 @@ def lead_named(label: str) -> str | None:
 def recording(channels: list[Channel], hertz: float) -> Recording:
     """Lead I by itself is a strip, as a watch takes it. Any other lead is what is left of a 12-lead ECG."""
     if any((abs(channel.values) > MAX_VALUE).any() for channel in channels if channel.lead):
-        raise Refusal("The ECG holds voltages that no recorder gives, so it is damaged. Upload a fresh copy.")
+        raise Refusal(
+            _("The ECG holds voltages that no recorder gives, so it is damaged."), _("Upload a fresh copy.")
+        )
     if len(channels) == 1 and channels[0].lead in ("I", UNNAMED):
         return _strip(channels[0], hertz)
     return twelve_leads(channels, hertz)
@@ -51,7 +57,13 @@ def recording(channels: list[Channel], hertz: float) -> Recording:
 def check_rate(hertz: float) -> None:
     if not MIN_HERTZ <= hertz <= MAX_HERTZ:
         raise Refusal(
-            f"The ECG states {hertz:g} samples a second, and we read from {MIN_HERTZ} to {MAX_HERTZ:,}. {ASK}"
+            message(
+                _("The ECG states %(hertz)s samples a second, and we read from %(least)s to %(most)s."),
+                hertz=f"{hertz:.0f}",
+                least=MIN_HERTZ,
+                most=MAX_HERTZ,
+            ),
+            ASK,
         )
 
 
@@ -63,11 +75,13 @@ def _millivolts_in(unit: str) -> float:
 def _strip(channel: Channel, hertz: float) -> SingleLeadEcg:
     check_rate(hertz)
     if not (scale := _millivolts_in(channel.unit)):
-        raise Refusal("The strip doesn't state its scale in volts. Export it again from the recorder's app.")
+        raise Refusal(
+            _("The strip doesn't say how large its waves are."), _("Export it again from the recorder's app.")
+        )
     if len(channel.values) > MAX_STRIP_SECONDS * hertz:
         raise Refusal(
-            f"The strip lasts over {MAX_STRIP_SECONDS // 60} minutes. Upload one of about 30 seconds, "
-            "as a watch or a hand-held recorder takes."
+            message(_("The strip lasts over %(minutes)s minutes."), minutes=MAX_STRIP_SECONDS // 60),
+            _("Upload one of about 30 seconds, as a watch or a hand-held recorder takes."),
         )
     warnings = (Note.UNNAMED_LEAD.value,) if channel.lead == UNNAMED else ()
     return SingleLeadEcg((channel.values * scale).astype(np.float32), hertz, warnings=warnings)
@@ -88,11 +102,7 @@ def twelve_leads(channels: list[Channel], hertz: float) -> Ecg:
         pair = np.linalg.inv([LIMB[lead] for lead in limbs]) @ [found[lead] for lead in limbs]
         found = {lead: np.dot(weights, pair) for lead, weights in LIMB.items()} | found
     if not found:
-        raise Refusal(f"The recording has no channel that is named as one of the 12 ECG leads. {ASK}")
+        raise Refusal(_("The recording has no trace that is named as one of the 12 ECG leads."), ASK)
     if missing := [lead for lead in LEADS if lead not in found]:
-        raise Refusal(f"The ECG is missing {listed(missing)}. {ASK}")
+        raise Refusal(message(_("These leads are missing from the ECG: %(leads)s."), leads=missing), ASK)
     return Ecg(np.array([found[lead] for lead in LEADS], np.float32), hertz, in_millivolts)
-
-
-def listed(leads: list[str]) -> str:
-    return f"leads {', '.join(leads[:-1])} and {leads[-1]}" if len(leads) > 1 else f"lead {leads[0]}"

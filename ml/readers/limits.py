@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 
 from ml.refusal import Refusal
+from ml.wording import Message, message, sentences
+from ml.wording import gettext_noop as _
 
 MAX_UPLOAD_BYTES = 2 * 1024**3
 MAX_FILES = 20_000
@@ -30,7 +32,9 @@ MAX_ECG_FILE_BYTES = 8 * 1024**2  # of XML or text; a resting ECG has about 0.3 
 MAX_PDF_BYTES = 50 * 10**6
 MAX_PARSING_SECONDS = 300  # on all of the PDFs and the ECG files that are not DICOM or WFDB
 
-ONE_EXAM = "Upload only the heart exam, as the hospital gave it to you."
+ONE_EXAM = _("Upload only the heart exam, as the hospital gave it to you.")
+FRESH_COPY = _("Ask the hospital for a fresh copy of the original images.")
+TOO_MANY_FILES = message(_("The upload holds more than %(most)s files."), most=MAX_FILES)
 
 
 @dataclass
@@ -38,12 +42,12 @@ class Allowance:
     """A running total that refuses once it passes its limit."""
 
     left: int
-    excess: str
+    excess: str | Message
 
     def spend(self, amount: int) -> None:
         self.left -= amount
         if self.left < 0:
-            raise Refusal(f"The upload {self.excess}. {ONE_EXAM}")
+            raise Refusal(self.excess, ONE_EXAM)
 
 
 class Budget:
@@ -51,49 +55,80 @@ class Budget:
 
     def __init__(self, *, other_views: bool = True) -> None:
         self.view_pixels = MAX_VIEW_PIXELS if other_views else None  # views past it are left out
-        unpacks = f"unpacks to more than {MAX_UNPACKED_BYTES / 1024**3:g} GB"
-        self.uploaded = Allowance(MAX_UPLOAD_BYTES, f"is larger than {MAX_UPLOAD_BYTES / 1024**3:g} GB")
-        self.files = Allowance(MAX_FILES, f"holds more than {MAX_FILES:,} files")
+        larger = message(
+            _("The upload is larger than %(gigabytes)s GB."), gigabytes=MAX_UPLOAD_BYTES // 1024**3
+        )
+        unpacks = message(
+            _("The upload unpacks to more than %(gigabytes)s GB."), gigabytes=MAX_UNPACKED_BYTES // 1024**3
+        )
+        self.uploaded = Allowance(MAX_UPLOAD_BYTES, larger)
+        self.files = Allowance(MAX_FILES, TOO_MANY_FILES)
         self.zip_entries = Allowance(10 * MAX_FILES, self.files.excess)  # with folders and clutter
         self.unpacked = Allowance(MAX_UNPACKED_BYTES, unpacks)
-        self.inner_zips = Allowance(MAX_UPLOAD_BYTES, "holds zips within zips that are too large to unpack")
-        self.header_bytes = Allowance(MAX_UPLOAD_BYTES, "unpacks to far more header data than a scan has")
-        self.elements = Allowance(MAX_UPLOAD_ELEMENTS, self.header_bytes.excess)
-        self.frames = Allowance(MAX_FRAMES, f"declares more than {MAX_FRAMES:,} images")
-        self.waveforms = Allowance(MAX_UPLOAD_BYTES // 8, "holds more ECG data than we can read at once")
-        self.parsing_ms = Allowance(
-            1000 * MAX_PARSING_SECONDS, "holds more ECGs and PDFs than we can read at once"
+        self.inner_zips = Allowance(
+            MAX_UPLOAD_BYTES, _("The upload holds zips within zips that are too large to unpack.")
         )
-        self.pixels = Allowance(MAX_UPLOAD_PIXELS, "holds more image data than we can read at once")
+        self.header_bytes = Allowance(
+            MAX_UPLOAD_BYTES, _("The upload holds far more details than any scan does.")
+        )
+        self.elements = Allowance(MAX_UPLOAD_ELEMENTS, self.header_bytes.excess)
+        self.frames = Allowance(
+            MAX_FRAMES, message(_("The upload declares more than %(most)s images."), most=MAX_FRAMES)
+        )
+        self.waveforms = Allowance(
+            MAX_UPLOAD_BYTES // 8, _("The upload holds more ECG data than we can read at once.")
+        )
+        self.parsing_ms = Allowance(
+            1000 * MAX_PARSING_SECONDS, _("The upload holds more ECGs and PDFs than we can read at once.")
+        )
+        self.pixels = Allowance(
+            MAX_UPLOAD_PIXELS, _("The upload holds more image data than we can read at once.")
+        )
         self.echo_pixels = Allowance(MAX_ECHO_PIXELS, self.pixels.excess)
 
 
-def long_recording(limit_bytes: int) -> str:
-    return (
-        f"The ECG is larger than {limit_bytes // 1024**2} MB, as a recording over hours is. "
-        "Upload a resting 12-lead ECG, which lasts about ten seconds."
+def long_recording(limit_bytes: int) -> Message:
+    return sentences(
+        message(
+            _("The ECG is larger than %(megabytes)s MB, as a recording over hours is."),
+            megabytes=limit_bytes // 1024**2,
+        ),
+        _("Upload a resting 12-lead ECG, which lasts about ten seconds."),
     )
 
 
 def check_exam_count(count: int) -> None:
     if count > MAX_EXAMS:
-        raise Refusal(f"The upload holds more than {MAX_EXAMS} exams. {ONE_EXAM}")
+        raise Refusal(message(_("The upload holds more than %(most)s exams."), most=MAX_EXAMS), ONE_EXAM)
 
 
 def check_strip_count(count: int) -> None:
     if count > MAX_STRIPS:
-        raise Refusal(f"The upload holds more than {MAX_STRIPS:,} ECGs. Upload the latest of them.")
+        raise Refusal(
+            message(_("The upload holds more than %(most)s ECGs."), most=MAX_STRIPS),
+            _("Upload the latest of them."),
+        )
 
 
 def check_size(rows: int, columns: int, frames: int) -> None:
     """Refuse declared dimensions that no heart scan has, before any memory is set aside for them."""
     if max(rows, columns) > MAX_FRAME_SIDE:
         raise Refusal(
-            f"The scan declares images of {columns:,} × {rows:,} pixels, and we read up to "
-            f"{MAX_FRAME_SIDE:,} a side. Ask the hospital for a fresh copy of the original images."
+            message(
+                _(
+                    "The scan declares images of %(columns)s × %(rows)s pixels, and we read up to %(most)s a side."
+                ),
+                columns=columns,
+                rows=rows,
+                most=MAX_FRAME_SIDE,
+            ),
+            FRESH_COPY,
         )
     if rows * columns * frames > MAX_CINE_PIXELS:
         raise Refusal(
-            f"The scan declares more than {MAX_CINE_PIXELS // 10**6} million pixels, far more than a heart "
-            "scan has. Ask the hospital for a fresh copy of the original images."
+            message(
+                _("The scan declares more than %(most)s million pixels, far more than a heart scan has."),
+                most=MAX_CINE_PIXELS // 10**6,
+            ),
+            FRESH_COPY,
         )

@@ -7,6 +7,7 @@ from typing import Any
 
 from ml.readers.exams import MachineReading
 from ml.readers.people import name_words
+from ml.wording import gettext_noop as _
 
 # Recorders write 0, -1, 999 or 32768 for a figure that they could not measure.
 FIGURE_RANGES = {
@@ -18,7 +19,7 @@ FIGURE_RANGES = {
     "axis_deg": (-180, 360),
 }
 MAX_STATEMENTS, MAX_STATEMENT_CHARACTERS = 40, 160
-LEFT_OUT = "[A line that may identify someone is left out.]"
+LEFT_OUT = _("[A line that may identify someone is left out.]")
 SIGN_OFF = re.compile(
     r"\b((re)?confirmed|reviewed|signed|verified|edited|read|overread|interpreted|reported|referred|ordered"
     r"|requested|seen|acquired|dictated)\s+(by|on)\b|\b(discussed|notified|called|informed)\b"

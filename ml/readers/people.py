@@ -13,6 +13,7 @@ from anyascii import anyascii
 from ml.inputs.catalogue import QUANTITIES
 from ml.readers.exams import ADULT_YEARS, Subject
 from ml.refusal import Refusal
+from ml.wording import gettext_noop as _
 
 MAX_SPELLINGS = 50
 MIN_LIKENESS = 0.75  # one letter in four may differ
@@ -66,8 +67,10 @@ class OnePerson:
             return
         if len(self.seen) == MAX_SPELLINGS or not all(_same(identity, other) for other in self.seen):
             raise SeveralPeople(
-                "The upload holds scans of more than one person, going by their names, patient numbers and "
-                "dates of birth. Upload only your own scan, one exam at a time."
+                _(
+                    "The upload holds scans of more than one person, going by their names, patient numbers and dates of birth."
+                ),
+                _("Upload only your own scan, one exam at a time."),
             )
         self.seen.add(identity)
 

@@ -7,6 +7,7 @@ from pydantic import AwareDatetime
 from ml.inputs.catalogue import LABS, QUANTITIES
 from ml.readers.documents.lab_values import LabReport
 from ml.stored import Stored
+from ml.wording import Message
 from predictions.check.answers import FormAnswers
 
 EARLIEST_DAY = date(1900, 1, 1)
@@ -28,4 +29,4 @@ class DocumentInputs(Stored):
     page_count: int
     offered: LabReport = LabReport()  # by its text, to fill in the form; it states nothing
     results: LabResults | None = None
-    why_not_measured: str = ""  # of a PDF that draws an ECG
+    why_not_measured: Message | None = None  # of a PDF that draws an ECG

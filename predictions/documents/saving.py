@@ -9,11 +9,12 @@ from uuid import UUID
 
 from django.db.models import Sum
 from django.utils import timezone
-from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop as _
 
 from accounts.models import User
 from ml.refusal import Refusal
 from ml.stored import as_json
+from ml.wording import Message
 from predictions.documents.kind import DOCUMENT
 from predictions.documents.result import EARLIEST_DAY, DocumentInputs, LabResults
 from predictions.files import file_store, scratch
@@ -21,7 +22,6 @@ from predictions.medicines.kind import moment_on
 from predictions.models import Document, DocumentPage, Record
 from predictions.records.access import changing_record
 from predictions.records.adding import new_record
-from predictions.records.timeline import title_of
 from predictions.records.versions import start_new_version
 
 file_store.held_by(Document, "file")
@@ -38,7 +38,13 @@ class NewDocument:
 
 
 def new_document(
-    patient: User, path: Path, *, is_pdf: bool, record_id: UUID, upload_id: UUID, why_not_measured: str = ""
+    patient: User,
+    path: Path,
+    *,
+    is_pdf: bool,
+    record_id: UUID,
+    upload_id: UUID,
+    why_not_measured: Message | None = None,
 ) -> NewDocument:
     """For a worker. Raises Refusal."""
     from ml.readers.documents.preparing import prepare  # the web process never loads PDFium
@@ -49,8 +55,8 @@ def new_document(
 
     with path.open("rb") as file:
         checksum = hashlib.file_digest(file, "sha256").hexdigest()
-    if kept := patient.records.filter(document__checksum=checksum).first():
-        raise Refusal(_("This file is in the history already: %(title)s.") % {"title": title_of(kept)})
+    if patient.records.filter(document__checksum=checksum).exists():
+        raise Refusal(_("This file is in the history already."), _("Look for it there."))
     with scratch.folder(upload_id) as folder:
         prepared = prepare(path, folder / "pages", is_pdf=is_pdf)
         document = Document(

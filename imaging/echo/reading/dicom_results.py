@@ -12,6 +12,7 @@ from imaging.echo.result import EchoResult
 from imaging.reading.export.signer import signer_of
 from ml.mri.outlines import filled
 from ml.readers.dicom.results.types import Contours, Group, Results, Value
+from ml.wording import render
 
 CAVITY = {"Left ventricular cavity": codes.SCT.LeftVentricle}
 CONCEPTS = {
@@ -35,7 +36,7 @@ def results(signed: SignedEcho) -> Results | None:
         procedure=codes.SCT.Echocardiography,
         contours=list(_contours(corrections, EchoResult.model_validate(signed.record.result))),
         groups=[Group("LV function", codes.SCT.LeftVentricle, values)],
-        remarks=[summary_of(result), *result.measurements.warnings, result.terms],
+        remarks=[summary_of(result), *map(render, result.measurements.warnings), result.terms],
         software=result.model_version,
         signer=signer_of(signed.reading),
     )

@@ -6,6 +6,7 @@ from django.utils.translation import gettext_lazy as _
 from pydantic import ValidationError
 
 from accounts.models import User
+from accounts.wording import say
 from imaging.echo.reading import tracings
 from imaging.echo.reading.presenter import VIEW_NAMES, ReadingPresenter, disc_lines
 from imaging.echo.reading.standing import signed_echo
@@ -73,7 +74,7 @@ class EchoReadingForm(ReadingForm):
         try:
             measurements = measure(*self.beats.values())
         except Refusal as refusal:
-            raise forms.ValidationError(gettext(str(refusal))) from refusal
+            raise forms.ValidationError(say(refusal.message)) from refusal
         sex = EchoResult.model_validate(self.record.result).person.sex
         self.measured = Measured(
             measurements=measurements,

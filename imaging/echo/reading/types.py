@@ -9,6 +9,7 @@ from ml.band import Band
 from ml.echo.reference import Grade
 from ml.echo.results import Beat, Measurements, Outline
 from ml.stored import Stored
+from ml.wording import Message
 
 MOST_POINTS = 2000  # in an outline; the viewer draws at most half as many
 
@@ -47,7 +48,7 @@ class Traced(Stored):
 
     views: dict[View, TracedClip]
     measurements: Measurements
-    warnings: tuple[str, ...]  # about the clips
+    warnings: tuple[Message, ...]  # about the clips
     model_version: str
     model_checksum: str
     terms: str

@@ -10,7 +10,7 @@ from ml.ecg.single_lead.model import Model
 from ml.ecg.single_lead.stretches import MIN_SECONDS, Stretch, stretches
 from ml.readers.exams import SingleLeadEcg, require_adult
 from ml.refusal import Refusal
-from ml.wording import gettext_noop
+from ml.wording import gettext_noop, message
 
 NOISY_FROM = 0.2
 MIN_LIKENESS = 0.6
@@ -18,7 +18,7 @@ VALIDATED_BPM = (30, 180)
 EVEN_WITHIN = 0.2  # of the usual gap between beats
 MOSTLY = 0.7
 MIN_SHARE_READ = 0.9  # less than this needs a warning
-AGAIN = "Rest your arms on a table, keep still, and record it again."
+AGAIN = gettext_noop("Rest your arms on a table, keep still, and record it again.")
 
 PART_ONLY = gettext_noop("Part of the strip is too noisy or has no signal, so only the rest was read.")
 RATE_OUTSIDE = gettext_noop(
@@ -42,15 +42,21 @@ def analyse(ecg: SingleLeadEcg, model: Model) -> StripAnalysis:
     seconds = len(ecg.millivolts) / ecg.hertz
     if seconds < MIN_SECONDS:
         raise Refusal(
-            f"The strip is too short: it lasts {int(seconds * 10) / 10:g} seconds, and we need {MIN_SECONDS}. "
-            "Record it again, for 30 seconds."
+            message(
+                gettext_noop("The strip is too short: it lasts %(seconds)s seconds, and we need %(least)s."),
+                seconds=int(seconds * 10) / 10,
+                least=MIN_SECONDS,
+            ),
+            gettext_noop("Record it again, for 30 seconds."),
         )
     parts = stretches(ecg)
     judged = [(part, model.chances(part)) for part in parts if _are_heartbeats(part.beats)]
     clear = [(part, chances) for part, chances in judged if chances.noise < NOISY_FROM]
     if not clear:
         raise Refusal(
-            f"The strip is too noisy, or has too few clear heartbeats, to be read. {AGAIN} {UNWELL}"
+            gettext_noop("The strip is too noisy, or has too few clear heartbeats, to be read."),
+            AGAIN,
+            UNWELL,
         )
     bpm = _rate(np.concatenate([part.beats.intervals for part, _ in clear]))
     is_validated = VALIDATED_BPM[0] <= bpm <= VALIDATED_BPM[1]

@@ -16,22 +16,23 @@ from typing import IO, Any
 from ml.readers import limits
 from ml.readers.archives.zips import Window, inflate_member, open_member, read_file_at
 from ml.refusal import Refusal
+from ml.wording import Message, gettext_noop, message, sentences
 
 HEAD_BYTES = 4096
 CHUNK_BYTES = 1024**2
 MAX_WHOLE_BYTES = 32 * 1024**2
-AGAIN = "Copy it again from the hospital's disc or website, and upload the new copy."
-REPACK = "Unpack it on your computer and upload the folder."
-DAMAGED_ZIP = f"The zip is damaged or incomplete. {AGAIN}"
-DAMAGED_IMAGE = f"An image of the scan is damaged or cut short. {AGAIN}"
-OTHER_ARCHIVES = {  # name: (offset, signature)
-    "a RAR": (0, b"Rar!\x1a\x07"),
-    "a 7z": (0, b"7z\xbc\xaf\x27\x1c"),
-    "an xz": (0, b"\xfd7zXZ\x00"),
-    "a bzip2": (0, b"BZh"),
-    "a Zstandard": (0, b"\x28\xb5\x2f\xfd"),
-    "a tar": (257, b"ustar"),
-    "an ISO": (32769, b"CD001"),
+AGAIN = gettext_noop("Copy it again from the hospital's disc or website, and upload the new copy.")
+REPACK = gettext_noop("Unpack it on your computer and upload the folder.")
+DAMAGED_ZIP = sentences(gettext_noop("The zip is damaged or incomplete."), AGAIN)
+DAMAGED_IMAGE = sentences(gettext_noop("An image of the scan is damaged or cut short."), AGAIN)
+OTHER_ARCHIVES = {  # ending: (offset, signature)
+    "rar": (0, b"Rar!\x1a\x07"),
+    "7z": (0, b"7z\xbc\xaf\x27\x1c"),
+    "xz": (0, b"\xfd7zXZ\x00"),
+    "bz2": (0, b"BZh"),
+    "zst": (0, b"\x28\xb5\x2f\xfd"),
+    "tar": (257, b"ustar"),
+    "iso": (32769, b"CD001"),
 }
 # Java viewers and office documents are zips too, and can hold thousands of files.
 PACKAGE_MARKERS = {"META-INF/MANIFEST.MF", "[Content_Types].xml"}
@@ -45,7 +46,7 @@ class Source:
     """One file, which can be read again from its start."""
 
     opener: Opener
-    damaged: str = DAMAGED_IMAGE
+    damaged: Message = DAMAGED_IMAGE
     whole_opener: Opener | None = None  # a faster way, for one who will read it all
     name: str = ""  # with its folder
     size: int = 0  # 0 for a gzipped file, which doesn't state it
@@ -62,7 +63,9 @@ class Source:
         except (zipfile.BadZipFile, gzip.BadGzipFile, zlib.error, EOFError) as error:
             raise Refusal(self.damaged) from error
         except PermissionError as error:
-            raise Refusal("A file may not be read. Check its permissions and try again.") from error
+            raise Refusal(
+                gettext_noop("A file may not be read."), gettext_noop("Check its permissions and try again.")
+            ) from error
 
 
 def read_to_checksum(stream: IO[bytes]) -> None:
@@ -70,7 +73,7 @@ def read_to_checksum(stream: IO[bytes]) -> None:
     for _ in range(limits.MAX_TRAILING_BYTES // HEAD_BYTES):
         if not stream.read(HEAD_BYTES):
             return
-    raise Refusal(f"A file unpacks to far more data than its images need. {AGAIN}")
+    raise Refusal(gettext_noop("A file unpacks to far more data than its images need."), AGAIN)
 
 
 class FileWalk:
@@ -79,7 +82,7 @@ class FileWalk:
     def __init__(self, budget: limits.Budget, spool: IO[bytes]) -> None:
         self.budget = budget
         self.spool = spool  # inner zips, end to end: reading a zip needs random access
-        self.skipped: str | None = None
+        self.skipped: Message | None = None
         self.found = 0
         self.seen = 0
 
@@ -103,7 +106,10 @@ class FileWalk:
             if path.is_file():
                 yield path
             elif not path.is_dir():
-                raise Refusal("There is no such file or folder. Check the path and try again.")
+                raise Refusal(
+                    gettext_noop("There is no such file or folder."),
+                    gettext_noop("Check the path and try again."),
+                )
             for folder, folders, names in os.walk(path):
                 folders.sort()
                 for file in (Path(folder, name) for name in sorted(names) if not _is_clutter(name)):
@@ -112,8 +118,9 @@ class FileWalk:
 
     def _is_plain(self, mode: int) -> bool:
         if stat.S_ISLNK(mode):
-            self.skipped = (
-                "The upload holds links to files, which we don't follow. Upload the files themselves."
+            self.skipped = sentences(
+                gettext_noop("The upload holds links to files, which we don't follow."),
+                gettext_noop("Upload the files themselves."),
             )
         return stat.S_IFMT(mode) in (0, stat.S_IFREG)
 
@@ -130,7 +137,12 @@ class FileWalk:
                 return
         if head.startswith(b"PK"):
             if depth == limits.MAX_ZIP_DEPTH:
-                raise Refusal(f"The upload has zips within zips more than {depth} deep. {REPACK}")
+                raise Refusal(
+                    message(
+                        gettext_noop("The upload has zips within zips more than %(depth)s deep."), depth=depth
+                    ),
+                    REPACK,
+                )
             yield from self._visit_zip(window(), depth + 1)
             return
         inflated = Source(partial(_gunzip, source), source.damaged)
@@ -143,9 +155,15 @@ class FileWalk:
         if len(head) == HEAD_BYTES and not any(head[512:]):  # a disc image starts with 32 KB of nothing
             head += stream.read(32 * 1024)
             stream.seek(HEAD_BYTES)
-        for name, (offset, signature) in OTHER_ARCHIVES.items():
+        for ending, (offset, signature) in OTHER_ARCHIVES.items():
             if head.startswith(signature, offset):
-                self.skipped = f"The upload is {name} archive, which we can't open. {REPACK}"
+                self.skipped = sentences(
+                    message(
+                        gettext_noop("The upload is packed as a .%(ending)s file, which we can't open."),
+                        ending=ending,
+                    ),
+                    REPACK,
+                )
                 return True
         return False
 
@@ -176,18 +194,21 @@ class FileWalk:
         if name.endswith(("/", "\\")) or _is_clutter(name.rpartition("/")[2]):
             return False
         if ESCAPING_PATH.search(name):
-            raise Refusal(f"The zip names a file outside its own folder, which is unsafe. {AGAIN}")
+            raise Refusal(
+                gettext_noop("The zip names a file outside its own folder, which is unsafe."), AGAIN
+            )
         if member.flag_bits & 1:
-            raise Refusal(f"The zip is protected by a password. {REPACK}")
+            raise Refusal(gettext_noop("The zip is protected by a password."), REPACK)
         # zipfile bounds the memory of these two methods only.
         if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-            method = zipfile.compressor_names.get(member.compress_type, "an unknown method")  # type: ignore[attr-defined]
-            raise Refusal(f"The zip is compressed with {method}, which we can't open. {REPACK}")
+            raise Refusal(gettext_noop("The zip is packed in a way that we can't open."), REPACK)
         return self._is_plain(member.external_attr >> 16)
 
     def _spooled(self, source: Source, member: zipfile.ZipInfo) -> Window:
         if member.file_size > max(limits.MAX_INNER_ZIP_RATIO * member.compress_size, 16 * CHUNK_BYTES):
-            raise Refusal(f"The zip unpacks to far more data than a scan would. {limits.ONE_EXAM}")
+            raise Refusal(
+                gettext_noop("The zip unpacks to far more data than a scan would."), limits.ONE_EXAM
+            )
         self.budget.inner_zips.spend(member.file_size)
         start = self.spool.tell()
         with source.open() as stream:

@@ -41,7 +41,7 @@ class Window(io.RawIOBase):
             return b""
         # zipfile reads the whole index at once and makes an object of each entry, before we can count them.
         if size > limits.MAX_ZIP_INDEX_BYTES and not self.indexed:
-            raise Refusal(f"The upload holds more than {limits.MAX_FILES:,} files. {limits.ONE_EXAM}")
+            raise Refusal(limits.TOO_MANY_FILES, limits.ONE_EXAM)
         data = self.read_at(size, self.start + self.position)
         self.position += len(data)
         return data

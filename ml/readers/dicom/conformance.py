@@ -3,7 +3,7 @@
 from pydicom import Dataset
 
 from ml.readers.dicom.copies import DESCRIPTIONS, INFANT_AGE, update
-from ml.readers.notes import Note, copy_marks, notes_in_copy, sentences
+from ml.readers.notes import Note, as_warnings, copy_marks, notes_in_copy
 
 MAKER = "CardioWeb"
 UNKNOWN_DATE, UNKNOWN_TIME = "19000101", "000000"  # where a value is required, as anonymisers write it
@@ -66,7 +66,7 @@ def _state_what_was_done(copy: Dataset) -> None:
     method = copy["DeidentificationMethod"]
     notes = notes_in_copy(method.value if method.VM > 1 else [method.value])
     burned_in = copy.get("BurnedInAnnotation")
-    method.value = [*copy_marks(sentences(notes)), KEPT, PIXELS[burned_in], *_stand_ins(copy)]
+    method.value = [*copy_marks(as_warnings(notes)), KEPT, PIXELS[burned_in], *_stand_ins(copy)]
     copy.pop("PatientIdentityRemoved", None)
     if burned_in == "YES":
         copy.PatientIdentityRemoved = "NO"

@@ -19,6 +19,7 @@ from ml.readers.dicom.results.report import Segmentations, structured_report
 from ml.readers.dicom.results.types import Results
 from ml.readers.dicom.studies import StudySorter
 from ml.refusal import Refusal
+from ml.wording import gettext_noop as _
 
 
 def files(series: Path, results: Results | None) -> Iterator[tuple[str, bytes]]:
@@ -28,7 +29,8 @@ def files(series: Path, results: Results | None) -> Iterator[tuple[str, bytes]]:
         for name in sorted(copies.namelist()):
             if not name.endswith(".dcm"):
                 raise Refusal(
-                    "This scan was not uploaded as DICOM. Its images and contours are in the patient's own download."
+                    _("This scan did not come as a hospital's own files."),
+                    _("Download the patient's whole record instead, which holds its images and outlines."),
                 )
             image = dcmread(io.BytesIO(copies.read(name)))
             complete(image, _pseudonym(image))

@@ -21,6 +21,7 @@ from ml.readers.dicom.frames import Frame, Image
 from ml.readers.dicom.streams import inflating
 from ml.readers.grouping import grouped
 from ml.refusal import Refusal
+from ml.wording import gettext_noop, sentences
 
 DECODER = [sys.executable, "-P", decoder.__file__]
 MAX_PADDING_BYTES = 256
@@ -28,8 +29,11 @@ DECODER_SECONDS = 30
 DECODER_PIXELS_PER_SECOND = 1_000_000  # allowed on top: well under the slowest codec's speed
 
 LOSSY = {uid.JPEGBaseline8Bit, uid.JPEGExtended12Bit, uid.JPEGLSNearLossless, uid.JPEG2000, uid.HTJ2K}
-UNCOMPRESSED = "Ask the hospital for the original images in uncompressed DICOM."
-UNDECODABLE = f"A compressed image could not be decoded, and is probably damaged. {UNCOMPRESSED}"
+UNCOMPRESSED = gettext_noop(
+    "Ask the hospital for a new disc or download, with the original images uncompressed."
+)
+UNDECODABLE = sentences(gettext_noop("An image could not be opened, and is probably damaged."), UNCOMPRESSED)
+UNKNOWN_FORMAT = sentences(gettext_noop("The images are saved in a way that we can't read."), UNCOMPRESSED)
 
 Decoding = tuple[str, bytes, list[int], decoder.Options, Dataset | None]  # the arguments of `decoder.decode`
 
@@ -66,14 +70,11 @@ def read_pixels(
 
 def check_encoding(image: Image) -> None:
     if image.bits_allocated not in (8, 16):
-        raise Refusal(
-            f"The images have {image.bits_allocated} bits a pixel, which we can't read. {UNCOMPRESSED}"
-        )
+        raise Refusal(UNKNOWN_FORMAT)
     if image.bits_allocated == 8 and not image.is_little_endian:  # writers disagree on the pixels' order
-        raise Refusal(f"The images are 8-bit big endian, which we can't read. {UNCOMPRESSED}")
+        raise Refusal(UNKNOWN_FORMAT)
     if image.is_compressed and image.syntax not in decoder.PLUGINS:
-        name = uid.UID_dictionary.get(image.syntax, ["an unknown or private format"])[0]
-        raise Refusal(f"The images are compressed as {name}, which we can't read. {UNCOMPRESSED}")
+        raise Refusal(UNKNOWN_FORMAT)
     if min(image.shape) < 1 or image.samples not in (1, 3):
         raise Refusal(DAMAGED_IMAGE)
 

@@ -6,9 +6,11 @@ from typing import IO, Any, cast
 
 from ml.readers import limits
 from ml.refusal import Refusal
+from ml.wording import gettext_noop as _
+from ml.wording import sentences
 
 TAG_AND_LENGTH_BYTES = 8  # pydicom starts on each element and each item with a read of this size
-OVERSIZED = f"A file has a far larger header than any scan does. {limits.ONE_EXAM}"
+OVERSIZED = sentences(_("A file holds far more details than any scan does."), limits.ONE_EXAM)
 
 
 class Meter:

@@ -12,9 +12,11 @@ from ml.readers.dicom.attributes import Attributes
 from ml.readers.dicom.details import identity, with_details
 from ml.readers.dicom.header import DamagedHeader, Header, parsing, read_header
 from ml.readers.exams import LEADS, Recording
-from ml.readers.leads import ASK, UNNAMED, Channel, lead_named, recording
+from ml.readers.leads import ASK, UNKNOWN_FORMAT, UNNAMED, Channel, lead_named, recording
 from ml.readers.people import Identity
 from ml.refusal import Refusal
+from ml.wording import gettext_noop as _
+from ml.wording import sentences
 
 # The SCP-ECG and MDC schemes number the leads alike.
 LEAD_CODES = dict(zip((1, 2, 61, 62, 63, 64, 3, 4, 5, 6, 7, 8, 65), (*LEADS, "-aVR"), strict=True))
@@ -22,7 +24,7 @@ LEAD_CODE = re.compile(r"(?:5\.6\.3-9-|2:)(\d{1,3})")
 # pydicom's `waveform_array` knows neither big endian nor the padding value.
 SAMPLE_TYPES = {"SB": "i1", "UB": "u1", "SS": "i2", "US": "u2", "SL": "i4", "UL": "u4"}
 ONE_BEAT = re.compile("MEDIAN|AVERAGE|REPRESENTATIVE|TEMPLATE", re.IGNORECASE)
-DAMAGED = f"The ECG is damaged or cut short. {AGAIN}"
+DAMAGED = sentences(_("The ECG is damaged or cut short."), AGAIN)
 
 
 def read_waveform(header: Header, budget: limits.Budget) -> tuple[Recording, Identity]:
@@ -52,7 +54,7 @@ def read_again(source: Source, budget: limits.Budget) -> Header:
 def _rhythm_strip(header: Header) -> Attributes:
     strips = [group for group in header.waveforms if not ONE_BEAT.search(group.text("MultiplexGroupLabel"))]
     if not strips:
-        raise Refusal(f"The ECG holds only an averaged beat, and no rhythm strip. {ASK}")
+        raise Refusal(_("The ECG holds only an averaged beat, and no rhythm strip."), ASK)
     return max(strips, key=_worth)
 
 
@@ -89,7 +91,7 @@ def _channels(header: Header, group: Attributes, budget: limits.Budget) -> list[
         raise Refusal(DAMAGED)
     sample_type = SAMPLE_TYPES.get(group.text("WaveformSampleInterpretation"))
     if not sample_type:
-        raise Refusal(f"The ECG's samples are stored in a form that we can't read. {ASK}")
+        raise Refusal(UNKNOWN_FORMAT)
     dtype = np.dtype(("<" if header.is_little_endian else ">") + sample_type)
     if len(data) > limits.MAX_WAVEFORM_BYTES:
         raise Refusal(limits.long_recording(limits.MAX_WAVEFORM_BYTES))

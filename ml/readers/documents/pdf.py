@@ -11,6 +11,8 @@ import pypdfium2 as pdfium
 from PIL import Image
 
 from ml.refusal import Refusal
+from ml.wording import gettext_noop as _
+from ml.wording import message
 
 MAX_BYTES = 50 * 10**6
 MAX_PAGES = 500
@@ -66,19 +68,25 @@ def read_lines(path: Path, most_pages: int) -> list[Line]:
 @contextmanager
 def opened(pdf: Path | bytes) -> Iterator[pdfium.PdfDocument]:
     if (len(pdf) if isinstance(pdf, bytes) else pdf.stat().st_size) > MAX_BYTES:
-        raise Refusal(f"The PDF is over {MAX_BYTES // 10**6} MB. Save only the pages that you need.")
+        raise Refusal(
+            message(_("The PDF is over %(megabytes)s MB."), megabytes=MAX_BYTES // 10**6),
+            _("Save only the pages that you need."),
+        )
     try:
         with _ONE_AT_A_TIME, closing(pdfium.PdfDocument(pdf)) as document:
             if len(document) > MAX_PAGES:
-                raise Refusal(f"The PDF has over {MAX_PAGES} pages. Save only the pages that you need.")
+                raise Refusal(
+                    message(_("The PDF has over %(pages)s pages."), pages=MAX_PAGES),
+                    _("Save only the pages that you need."),
+                )
             yield document
     except pdfium.PdfiumError as error:
         if error.err_code == pdfium.raw.FPDF_ERR_PASSWORD:
             raise Refusal(
-                "The PDF needs a password. Open it, print it to a new PDF, and upload that."
+                _("The PDF needs a password."), _("Open it, print it to a new PDF, and upload that.")
             ) from error
         raise Refusal(
-            "The PDF is damaged or cut short. Download it again, and upload the new copy."
+            _("The PDF is damaged or cut short."), _("Download it again, and upload the new copy.")
         ) from error
 
 

@@ -12,14 +12,26 @@ from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 from ml.readers.archives.zips import read_file_at
 from ml.readers.dates import When, from_iso
 from ml.refusal import Refusal
+from ml.wording import gettext_noop as _
+from ml.wording import message, sentences
 
 MAX_BYTES = 50 * 10**6
 MAX_PIXELS = 120_000_000  # above a phone's 108 million
 LONGEST_SIDE = 4096
 FORMATS = ("JPEG", "PNG", "WEBP")
-TOO_LARGE = f"The photo is over {MAX_BYTES // 10**6} MB or {MAX_PIXELS // 10**6} million pixels. Save it at a smaller size."
-DAMAGED = "The photo is damaged or cut short. Take or save it again."
-HEIC = "We cannot read HEIC photos. Save it as a JPEG, or take a screenshot of it, and upload that."
+TOO_LARGE = sentences(
+    message(
+        _("The photo is over %(megabytes)s MB or %(megapixels)s megapixels."),
+        megabytes=MAX_BYTES // 10**6,
+        megapixels=MAX_PIXELS // 10**6,
+    ),
+    _("Save it at a smaller size."),
+)
+DAMAGED = sentences(_("The photo is damaged or cut short."), _("Take or save it again."))
+HEIC = sentences(
+    _("We cannot read HEIC photos, which iPhones take."),
+    _("Save it as a JPEG, or take a screenshot of it, and upload that."),
+)
 
 
 @dataclass(frozen=True)

@@ -15,12 +15,17 @@ from ml.readers.documents.lab_report import read_lab_report
 from ml.readers.documents.lab_values import LabReport
 from ml.refusal import Refusal
 from ml.stored import Stored
+from ml.wording import Message, sentences
+from ml.wording import gettext_noop as _
 
 MOST_PAGES_DRAWN = 50
 MAX_MEMORY_BYTES = 2 * 1024**3
 MAX_SECONDS = 90
 PAGE_QUALITY = 85
-TOO_HARD = "We could not draw this document. Print it to a new PDF, or take a screenshot of it, and add that."
+TOO_HARD = sentences(
+    _("We could not draw this document."),
+    _("Print it to a new PDF, or take a screenshot of it, and add that."),
+)
 CHILD = [sys.executable, "-P", "-m", "ml.readers.documents.preparing"]
 
 
@@ -49,7 +54,7 @@ def prepare(path: Path, folder: Path, *, is_pdf: bool) -> Prepared:
     except subprocess.TimeoutExpired as error:
         raise Refusal(TOO_HARD) from error
     if child.returncode == os.EX_DATAERR or child.returncode < 0:  # or killed by a signal
-        raise Refusal(child.stdout.decode() or TOO_HARD)
+        raise Refusal(Message.model_validate_json(child.stdout) if child.stdout else TOO_HARD)
     if child.returncode:  # our fault, such as a broken install or a full disk
         raise RuntimeError(f"Preparing a document exited with {child.returncode}: {child.stderr[-500:]!r}")
     return Prepared.model_validate_json(child.stdout)
@@ -98,7 +103,8 @@ def _main(kind: str, path: str, folder: str) -> int:
     try:
         prepared = (_of_pdf if kind == "pdf" else _of_photo)(Path(path), Path(folder))
     except (Refusal, MemoryError) as error:
-        sys.stdout.buffer.write((str(error) if isinstance(error, Refusal) else TOO_HARD).encode())
+        why = error.message if isinstance(error, Refusal) else TOO_HARD
+        sys.stdout.buffer.write(why.model_dump_json().encode())
         return os.EX_DATAERR
     sys.stdout.buffer.write(prepared.model_dump_json().encode())
     return os.EX_OK

@@ -17,9 +17,11 @@ from ml.readers.ecg_files.days import certain_day
 from ml.readers.exams import MachineReading, Recording, is_exam_date
 from ml.refusal import Refusal
 from ml.text_encoding import encoding_of
+from ml.wording import gettext_noop as _
+from ml.wording import message
 
 MAX_HEADER_LINES = 40
-AGAIN = "Export it again from the Health app, and upload the file as you get it."
+AGAIN = _("Export it again from the Health app, and upload the file as you get it.")
 # The word for hertz in each of the phone's languages, as the Unicode CLDR has it.
 HERTZ = r"hz|her[ct]\w*|гц|[гх]ерц\w*|χερτζ|הרץ|هرتز|हर्ट्ज़|เฮิรตซ์|ヘルツ|헤르츠|赫[兹茲]?"
 RATE = re.compile(rf"(\d{{1,5}}(?:[.,]\d+)?) ?(?:de )?(?:{HERTZ})", re.IGNORECASE)
@@ -55,8 +57,12 @@ def read_strip(content: bytes) -> tuple[Recording, people.Identity]:
     header = _header(lines)
     values, rate_at, unit_at = header.values, header.place_of(RATE), header.place_of(UNIT)
     if rate_at is None or unit_at is None:
-        missing = "sample rate in hertz" if rate_at is None else "unit of voltage"
-        raise Refusal(f"The strip doesn't state its {missing}. {AGAIN}")
+        raise Refusal(
+            _("The strip doesn't say how fast it was recorded.")
+            if rate_at is None
+            else _("The strip doesn't say how large its waves are."),
+            AGAIN,
+        )
     hertz = float(RATE.sub(r"\1", values[rate_at]).replace(",", "."))
     label = LEAD.search(" ".join(values[rate_at + 1 :]))
     unit = CYRILLIC_UNITS.get(values[unit_at].lower(), values[unit_at])
@@ -86,19 +92,21 @@ def _header(lines: list[str]) -> Header:
 def _samples(lines: list[str], first: int) -> np.ndarray:
     written = [cell for line in lines[first:] if (cell := line.strip(PADDING))]
     if not written:
-        raise Refusal(f"The strip holds no samples. {AGAIN}")
+        raise Refusal(_("The strip holds no trace."), AGAIN)
     text = "\n".join(written)
     decimal, thousands = sorted(".,", key=text.count, reverse=True)
     # Among whole numbers, 1,250 could be either.
     if 0 < text.count(decimal) < len(written) / 2 and not re.search(r"[.,](?!\d{3}\b)", text):
-        raise Refusal(f"We can't tell whether the strip's numbers have decimals or thousands. {AGAIN}")
+        raise Refusal(_("We can't tell whether the strip's numbers have decimals or thousands."), AGAIN)
     if thousands in text:
         text = re.sub(rf"(?<=\d)[{thousands}](?=\d{{3}}\b)", "", text)
     try:
         return np.array(text.replace("\xa0", "").replace(decimal, ".").split("\n"), float)
     except ValueError as error:
         wrong = (n for n, line in enumerate(lines, 1) if n > first and not _is_sample(line, decimal))
-        raise Refusal(f"Line {next(wrong, len(lines)):,} of the strip is not a number. {AGAIN}") from error
+        raise Refusal(
+            message(_("Line %(line)s of the strip is not a number."), line=next(wrong, len(lines))), AGAIN
+        ) from error
 
 
 def _is_sample(line: str, decimal: str) -> bool:

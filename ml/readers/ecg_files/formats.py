@@ -8,13 +8,17 @@ from ml.readers.exams import Recording
 from ml.readers.health_records.xml_events import root_name
 from ml.readers.isolation import run_isolated
 from ml.readers.people import Identity
+from ml.wording import gettext_noop as _
+from ml.wording import sentences
 
 Reader = Callable[[bytes], tuple[Recording, Identity]]
 
 MAKERS_XML_ROOTS = {"RestingECG", "restingecgdata", "AnnotatedECG"}  # GE MUSE, Philips, HL7 aECG
 # After the checksums and sizes comes section 0, whose first pointer is to itself, at byte 7.
 SCP = re.compile(rb".{8}\0\0.{12}\0\0.{4}\x07\0\0\0", re.DOTALL)
-TOO_HARD = "The ECG unpacks to far more data than a recording has. Ask the clinic for a fresh copy."
+TOO_HARD = sentences(
+    _("The ECG unpacks to far more data than a recording has."), _("Ask the clinic for a fresh copy.")
+)
 
 
 def reader_for(head: bytes) -> Reader | None:

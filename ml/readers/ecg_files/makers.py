@@ -10,12 +10,13 @@ from ecgdatakit import ECGDataKitError, ECGRecord, FileParser, Lead, Unsupported
 from ml.readers import leads, limits, machine, people
 from ml.readers.archives.sources import AGAIN
 from ml.readers.exams import MachineReading, Recording, is_exam_date
+from ml.readers.leads import AS_PDF, UNKNOWN_FORMAT
 from ml.readers.notes import Note
 from ml.refusal import Refusal
+from ml.wording import gettext_noop
 
 PHILIPS_SECONDS = 10  # what follows holds a calibration pulse
 QTC_WITHOUT_FORMULA = ("QTCorrected", "qtc", "MDC_ECG_TIME_PD_QTc")  # among a record's annotations
-AS_PDF = "Ask the clinic for the ECG as a PDF or a DICOM file."
 
 
 def read_makers_file(content: bytes) -> tuple[Recording, people.Identity]:
@@ -55,17 +56,15 @@ def _parsed(content: bytes) -> ECGRecord:
         try:
             return FileParser.parse(f"/dev/fd/{file.fileno()}")
         except UnsupportedFormatError as error:
-            raise Refusal(
-                f"The ECG is stored in a version or compression that we can't read. {AS_PDF}"
-            ) from error
+            raise Refusal(UNKNOWN_FORMAT) from error
         except ECGDataKitError as error:
-            raise Refusal(f"The ECG is damaged or cut short. {AGAIN}") from error
+            raise Refusal(gettext_noop("The ECG is damaged or cut short."), AGAIN) from error
 
 
 def _signal(record: ECGRecord) -> Recording:
     """Older recorders take a few leads at a time, so each is put at its place on one timeline."""
     if any(lead.is_raw for lead in record.leads):
-        raise Refusal(f"The ECG doesn't state its scale in volts. {AS_PDF}")
+        raise Refusal(gettext_noop("The ECG doesn't say how large its waves are."), AS_PDF)
     hertz = record.leads[0].sampling_rate
     leads.check_rate(hertz)
     seconds = PHILIPS_SECONDS if record.source_format == "sierra_xml" else leads.MAX_STRIP_SECONDS + 1

@@ -10,6 +10,7 @@ from ml.readers.ecg_pdf.refusals import unreadable
 from ml.readers.ecg_pdf.text import Phrase
 from ml.readers.ecg_pdf.traces import Trace
 from ml.readers.leads import UNNAMED, lead_named
+from ml.wording import gettext_noop
 
 OTHER_LEAD = "other"  # one beyond the twelve, whose trace must not pass for its neighbour's
 OTHER_LEADS = re.compile(r"[vc](?:[3-6]r|[7-9])", re.IGNORECASE)
@@ -22,7 +23,7 @@ MAX_WORDS = 4
 MAX_BEFORE, MAX_OFFSET, MIN_LEAD_WIDTH = 35, 45, 12
 SNAP, CUT_MARGIN = 10, 0.3
 UNEVEN = 0.2  # by which the leads of a row may differ in width
-UNCUT = "where one lead ends and the next begins"
+UNCUT = gettext_noop("We can't tell where one lead ends and the next begins.")
 
 
 class Label(NamedTuple):

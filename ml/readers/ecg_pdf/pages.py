@@ -12,11 +12,12 @@ from ml.readers.ecg_pdf.drawing import read_drawing
 from ml.readers.ecg_pdf.grid import Grid
 from ml.readers.ecg_pdf.labels import Label, LeadTrace, find_labels, name_traces, strip_lead
 from ml.readers.ecg_pdf.outlines import read_outlines
-from ml.readers.ecg_pdf.refusals import unreadable
+from ml.readers.ecg_pdf.refusals import UNKNOWN_LEADS, UNKNOWN_SPEED, unreadable
 from ml.readers.ecg_pdf.scale import Paper, printed_scale
 from ml.readers.ecg_pdf.signals import Curve
 from ml.readers.ecg_pdf.text import Phrase, read_phrases, text_of
 from ml.readers.ecg_pdf.traces import find_traces, upright_turns
+from ml.wording import gettext_noop as _
 
 SEVERAL_LEADS, SURELY_AN_ECG = 3, 6  # different labels on a page
 MAX_ROWS = 30
@@ -50,7 +51,7 @@ class Page:
     def curves(self) -> list[Curve]:
         traces = name_traces(self.paper.rows, self.labels) if self.shows_several_leads else self._strip()
         if not traces or (self.shows_several_leads and not any(each.lead for each in traces)):
-            raise unreadable("which trace is which lead")
+            raise unreadable(UNKNOWN_LEADS)
         left = min(each.left for each in traces)
         return [self._scaled(each, left) for each in traces]
 
@@ -70,7 +71,7 @@ class Page:
         widest = max(self.paper.rows, key=lambda row: row.width)
         rows = [row for row in self.paper.rows if abs(row.left - widest.left) < ALIGNED_MM]
         if any(row.width < widest.width - ALIGNED_MM for row in rows[:-1]):
-            raise unreadable("how its rows follow each other")
+            raise unreadable(_("We can't tell how its rows follow each other."))
         return [LeadTrace(None, row, row, row.left) for row in rows]
 
     def _scaled(self, named: LeadTrace, left: float) -> Curve:
@@ -78,7 +79,7 @@ class Page:
         second = self.paper.speed(millimetre) * millimetre.across
         millivolt = self.paper.gain(named, millimetre) * millimetre.up
         if (named.trace.right - left) / second > MAX_SECONDS:
-            raise unreadable("its paper speed")
+            raise unreadable(UNKNOWN_SPEED)
         lead, sign = ("aVR", -1) if named.lead == "-aVR" else (named.lead, 1)  # as the Cabrera order has it
         origin, units = (left, named.trace.baseline), (second, sign * millivolt)
         return Curve(

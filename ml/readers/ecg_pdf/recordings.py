@@ -9,13 +9,14 @@ from ml.readers.ecg_pdf.details import Details, read_details
 from ml.readers.ecg_pdf.labels import strip_lead
 from ml.readers.ecg_pdf.machine import machine_reading
 from ml.readers.ecg_pdf.pages import Page
-from ml.readers.ecg_pdf.refusals import ASK, contradictory, unreadable
+from ml.readers.ecg_pdf.refusals import ASK, UNKNOWN_LEADS, UNKNOWN_SPEED, unreadable
 from ml.readers.ecg_pdf.text import Phrase
 from ml.readers.exams import LEADS, MachineReading, Recording
 from ml.readers.leads import LIMB, Channel, recording, twelve_leads
 from ml.readers.notes import Note
 from ml.readers.people import OnePerson
 from ml.refusal import Refusal
+from ml.wording import gettext_noop
 
 MIN_STRIP_S = 20  # of a hand-held recorder's six limb leads, whose lead I is read as a strip
 MIN_LEAD_S = 1.21  # an averaged beat is no longer, and four columns at 50 mm/s just are
@@ -82,14 +83,16 @@ class PrintedRecording:
 
     def _twelve_leads(self) -> Recording:
         if signals.limb_misfit(self.leads, self.hertz) > signals.MAX_LIMB_MISFIT:
-            raise contradictory("its arm and leg leads don't add up as their labels say they must")
+            raise unreadable(
+                gettext_noop("Its arm and leg leads don't add up as their labels say they must.")
+            )
         shown = np.flatnonzero(timeline.printed(self.leads))
         # Some machines print only I and II of the limb leads. Any other gap is a label that we missed.
         if [index for index in shown if index < len(LIMB)] not in ([0, 1], list(range(len(LIMB)))):
-            raise unreadable("which trace is which lead")
+            raise unreadable(UNKNOWN_LEADS)
         ecg = twelve_leads([Channel(LEADS[index], "mV", self.leads[index]) for index in shown], self.hertz)
         if np.isfinite(ecg.leads).sum(axis=1).min() < MIN_LEAD_S * self.hertz:
-            raise Refusal(f"The PDF shows only one beat of some leads, or none. {ASK}")
+            raise Refusal(gettext_noop("The PDF shows only one beat of some leads, or none."), ASK)
         return ecg
 
     def _check_speed(self, printed_rate: float | None) -> None:
@@ -101,4 +104,4 @@ class PrintedRecording:
             is_odd = rate < SLOW_BPM and sharpness < BLUNT_HERTZ
         is_right = SAME_RATE[0] < rate / printed_rate < SAME_RATE[1] if printed_rate else not is_odd
         if not is_right:
-            raise unreadable("its paper speed")
+            raise unreadable(UNKNOWN_SPEED)

@@ -1,11 +1,11 @@
 from ml.refusal import Refusal
+from ml.wording import Message
+from ml.wording import gettext_noop as _
 
-ASK = "Ask the clinic for the recording itself, as a DICOM, XML or SCP file, or for a standard printout."
+ASK = _("Ask the clinic for the ECG machine's own file, or for a PDF of its standard printout.")
+UNKNOWN_LEADS = _("We can't tell which trace is which lead.")
+UNKNOWN_SPEED = _("We can't tell its paper speed.")
 
 
-def unreadable(what: str) -> Refusal:
-    return Refusal(f"The PDF shows an ECG, but we can't tell {what}. {ASK}")
-
-
-def contradictory(what: str) -> Refusal:
-    return Refusal(f"The PDF shows an ECG, but {what}, so its numbers could be wrong. {ASK}")
+def unreadable(why: str | Message) -> Refusal:
+    return Refusal(_("The PDF shows an ECG that we can't measure for certain."), why, ASK)

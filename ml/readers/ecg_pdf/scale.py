@@ -10,8 +10,9 @@ import numpy as np
 from ml.readers.ecg_pdf.grid import Grid, Millimetre
 from ml.readers.ecg_pdf.labels import LeadTrace
 from ml.readers.ecg_pdf.pulses import Pulse
-from ml.readers.ecg_pdf.refusals import contradictory, unreadable
+from ml.readers.ecg_pdf.refusals import UNKNOWN_SPEED, unreadable
 from ml.readers.ecg_pdf.traces import Trace
+from ml.wording import gettext_noop
 
 SPEEDS = (12.5, 25, 50, 100)  # mm/s
 GAINS = (2.5, 5, 10, 20, 40)  # mm/mV
@@ -87,38 +88,40 @@ class Paper:
                 return Millimetre(size, size)
         elif is_true_to_size or self._lasts_whole_seconds():
             return Millimetre(1, 1)
-        raise unreadable("its scale, as it has no grid or calibration pulse to measure by")
+        raise unreadable(gettext_noop("It has no grid or calibration pulse to measure by."))
 
     def speed(self, millimetre: Millimetre) -> float:
         """In mm/s."""
         if len(self.printed.speeds) > 1:
-            raise unreadable("which of its printed speeds applies to which trace")
+            raise unreadable(
+                gettext_noop("We can't tell which of its printed speeds applies to which trace.")
+            )
         width = self._pulse_width(millimetre)
         if self.printed.speeds:
             speed = _nearest(self.printed.speeds[0], SPEEDS, EXACT)
             if speed and width and not PULSE_SECONDS[0] < width / speed < PULSE_SECONDS[1]:
-                raise contradictory("its calibration pulse doesn't fit its printed speed")
+                raise unreadable(gettext_noop("Its calibration pulse doesn't fit its printed speed."))
         else:
             speed = self._speed_by_pulse(millimetre)
         if not speed:
-            raise unreadable("its paper speed")
+            raise unreadable(UNKNOWN_SPEED)
         return speed
 
     def gain(self, named: LeadTrace, millimetre: Millimetre) -> float:
         """In mm/mV."""
         part = -1 if (named.lead or "").startswith("V") else 0
         if len(self.printed.gains) > 1 and not self.printed.is_split:
-            raise unreadable("which of its printed gains applies to which lead")
+            raise unreadable(gettext_noop("We can't tell which of its printed scales applies to which lead."))
         own = [pulse for pulse in self.pulses if self._is_beside(pulse, named)]
         shown = {_nearest(pulse.heights[part] / millimetre.up, GAINS, AGREE) for pulse in own or self.pulses}
         if self.printed.gains:
             gain = _nearest(self.printed.gains[part], GAINS, EXACT)
             if not shown <= ({gain} if own else set(self.printed.gains)):
-                raise contradictory("its calibration pulse doesn't fit its printed gain")
+                raise unreadable(gettext_noop("Its calibration pulse doesn't fit its printed scale."))
         else:
             gain = shown.pop() if len(shown) == 1 else 0
         if not gain:
-            raise unreadable("how tall a millivolt is")
+            raise unreadable(gettext_noop("We can't tell how tall a millivolt is."))
         return gain
 
     def has_doubtful_speed(self) -> bool:

@@ -7,9 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from ml.readers.ecg_pdf import signals
-from ml.readers.ecg_pdf.refusals import contradictory, unreadable
+from ml.readers.ecg_pdf.refusals import UNKNOWN_LEADS, unreadable
 from ml.readers.ecg_pdf.signals import Curve
 from ml.readers.exams import LEADS
+from ml.wording import gettext_noop as _
+from ml.wording import message
 
 SAME_COLUMN_S = 0.4
 MAX_HIDDEN_S = 0.3  # of a column's end, to make room for a gap or a pulse
@@ -35,7 +37,7 @@ def page_timeline(curves: list[Curve], hertz: float) -> np.ndarray:
     strips = [each for each in strips if abs(each.start - named[0].start) < SAME_COLUMN_S]
     columns = _columns([each for each in named if not any(each is strip for strip in strips)], hertz)
     if not columns:
-        raise unreadable("how its leads are laid out")
+        raise unreadable(_("We can't tell how its leads are laid out."))
     rhythm = [each.sampled(hertz, columns[0].left) for each in strips]
     leads = _overlaid(_in_sequence(columns, hertz))
     if len(columns) > 1 and _are_simultaneous(columns, rhythm, hertz):
@@ -67,7 +69,7 @@ def strip_timeline(rows: list[Curve], hertz: float) -> np.ndarray:
     """One lead that runs on from row to row, as (1, samples)."""
     samples = [row.sampled(hertz, row.start)[None] for row in rows]
     if len(samples) > 1 and _are_different_leads(samples, hertz):
-        raise unreadable("which trace is which lead")
+        raise unreadable(UNKNOWN_LEADS)
     strip = samples[0]
     for row in samples[1:]:
         strip = _overlaid([strip, _carried_on(strip, row, hertz)])
@@ -96,7 +98,7 @@ def _columns(curves: list[Curve], hertz: float) -> list[Column]:
         left, leads = columns[-1]
         index, values = LEADS.index(str(curve.lead)), curve.sampled(hertz, left)
         if signals.likeness(leads[index], values, hertz) < SAME_LEAD:
-            raise contradictory(f"two different traces are labelled {curve.lead}")
+            raise unreadable(message(_("Two different traces are labelled %(lead)s."), lead=str(curve.lead)))
         columns[-1] = Column(left, _overlaid([_alone(index, values), leads]))
     return columns
 
@@ -152,7 +154,9 @@ def _with_strip(leads: np.ndarray, lead: str | None, strip: np.ndarray, hertz: f
         return _overlaid([_alone(index, strip), leads]) if is_in_step else leads
     is_together = signals.explained(leads, strip[None], hertz) > RECORDED_TOGETHER
     if lead and (is_together or likenesses.max() > SAME_LEAD):
-        raise contradictory(f"its rhythm strip is not the lead {lead} that it shows above")
+        raise unreadable(
+            message(_("Its rhythm strip is not the lead %(lead)s that it shows above."), lead=str(lead))
+        )
     return leads
 
 

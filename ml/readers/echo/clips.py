@@ -6,15 +6,17 @@ import numpy as np
 
 from ml.readers.exams import EchoClip, EchoFrames, EchoMode
 from ml.refusal import Refusal
+from ml.wording import Message, sentences
+from ml.wording import gettext_noop as _
 
-CHOOSE = "Choose a plain 2D clip of an apical view."
+CHOOSE = _("Choose a plain 2D clip of an apical view.")
 UNMEASURABLE = {
-    EchoMode.COLOUR_DOPPLER: "This is colour Doppler, whose colour hides the ventricle's border.",
-    EchoMode.SPECTRAL_DOPPLER: "This is spectral Doppler, a graph of the blood's speed.",
-    EchoMode.M_MODE: "This is M-mode, which follows one line through the heart.",
-    EchoMode.OTHER: "This is not a single 2D view of the heart.",
+    EchoMode.COLOUR_DOPPLER: _("This is colour Doppler, whose colour hides the ventricle's border."),
+    EchoMode.SPECTRAL_DOPPLER: _("This is spectral Doppler, a graph of the blood's speed."),
+    EchoMode.M_MODE: _("This is M-mode, which follows one line through the heart."),
+    EchoMode.OTHER: _("This is not a single 2D view of the heart."),
 }
-STILL = "This is a still picture, and an ejection fraction needs a heartbeat."
+STILL = _("This is a still picture, and an ejection fraction needs a heartbeat.")
 MIN_PIXEL_MM, MAX_PIXEL_MM = 0.02, 3
 
 
@@ -23,9 +25,9 @@ def believable_spacing(row_mm: float, column_mm: float) -> tuple[float, float] |
     return (round(row_mm, 6), round(column_mm, 6)) if is_believable else None
 
 
-def why_not_measurable(mode: EchoMode, frame_count: int) -> str | None:
+def why_not_measurable(mode: EchoMode, frame_count: int) -> Message | None:
     reason = UNMEASURABLE.get(mode, STILL if frame_count < 2 else None)
-    return reason and f"{reason} {CHOOSE}"
+    return sentences(reason, CHOOSE) if reason else None
 
 
 def frames_to_measure(clip: EchoClip) -> EchoFrames:

@@ -23,16 +23,19 @@ from ml.readers.echo.labels import Scanned, view_of, what_was_scanned
 from ml.readers.echo.pictures import Encoding, Picture, crop_and_encode
 from ml.readers.echo.report import read_report
 from ml.readers.echo.screen import Screen, frame_times_ms, screen_of
-from ml.readers.exams import Echo, EchoClip, EchoMode, EchoReport, EchoView
+from ml.readers.exams import HEART_EXAMS, Echo, EchoClip, EchoMode, EchoReport, EchoView
 from ml.readers.isolation import run_isolated
-from ml.readers.notes import Note, sentences
+from ml.readers.notes import Note, as_warnings
 from ml.refusal import Refusal
+from ml.wording import gettext_noop, sentences
 
-NOT_THE_HEART = (
-    "This exam is an ultrasound of something other than your heart, by its labels. "
-    "Upload an echocardiogram, a heart MRI, a calcium CT or an ECG."
+NOT_THE_HEART = sentences(
+    gettext_noop("This exam is an ultrasound of something other than your heart, by its labels."), HEART_EXAMS
 )
-TOO_LONG = "A clip is far longer than an echo's. Ask the hospital for clips of a few heartbeats."
+TOO_LONG = sentences(
+    gettext_noop("A clip is far longer than an echo's."),
+    gettext_noop("Ask the hospital for clips of a few heartbeats."),
+)
 BATCH_PIXELS = 12_000_000
 
 
@@ -78,7 +81,7 @@ def read_echo(study: DicomStudy, budget: limits.Budget, progress: Callable[[floa
         try:
             clip = _read_clip(file, len(clips) + 1, spool)
         except Refusal as refusal:
-            failures.append(str(refusal))
+            failures.append(refusal.message)
         else:
             clips.setdefault(clip.digest, clip)
         progress(done / len(files))
@@ -87,7 +90,7 @@ def read_echo(study: DicomStudy, budget: limits.Budget, progress: Callable[[floa
     notes = study.notes | ({Note.CLIPS_LEFT_OUT} if failures else set())
     report = _report(study, budget)
     is_named_cardiac = Scanned.HEART in scanned or report is not None  # which holds only a heart's findings
-    echo = Echo(tuple(clips.values()), report, is_named_cardiac, warnings=sentences(notes))
+    echo = Echo(tuple(clips.values()), report, is_named_cardiac, warnings=as_warnings(notes))
     return details.with_details(echo, study.details)
 
 

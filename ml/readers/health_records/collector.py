@@ -20,13 +20,16 @@ from ml.readers.health_records.history import (
     Reason,
 )
 from ml.refusal import Refusal
-from ml.wording import excerpt, storable
+from ml.wording import excerpt, sentences, storable
+from ml.wording import gettext_noop as _
 
 PRESSURES = ("systolic_bp", "diastolic_bp")
 FIRST_YEAR = 1901  # systems write 1900 for a date that they lack
 WIDEST_ZONE = timedelta(days=1)
 LONGEST_PREGNANCY = timedelta(weeks=43)
-MORE_THAN_ONE_PERSON = "This file is about more than one person. Export only your own record."
+MORE_THAN_ONE_PERSON = sentences(
+    _("This file is about more than one person."), _("Export only your own record.")
+)
 Entry = TypeVar("Entry", Reading, PressureReading, Medicine)
 
 

@@ -12,10 +12,16 @@ from ml.readers.health_records.codes import Concept
 from ml.readers.health_records.collector import MORE_THAN_ONE_PERSON, Collector, Sitting
 from ml.readers.health_records.history import Reason
 from ml.refusal import Refusal
+from ml.wording import gettext_noop, sentences
 
 Resource = dict[str, Any]
 
-NOT_A_BUNDLE = "This is not a FHIR Bundle in JSON. Ask your portal for that kind of export."
+NOT_A_BUNDLE = sentences(
+    gettext_noop("This is not a health record that we can read."),
+    gettext_noop(
+        "Download your whole record from your patient portal again, and upload the file as you get it."
+    ),
+)
 MEDICINES = ("MedicationRequest", "MedicationStatement", "MedicationOrder")
 CLINICAL = ("Observation", "Condition", "Procedure", *MEDICINES)
 WANTED = ("Bundle", "Patient", "Medication", *CLINICAL)

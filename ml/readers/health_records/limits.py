@@ -1,6 +1,8 @@
 """How much one import may hold. Each limit lies above what a lifetime's record brings."""
 
 from ml.refusal import Refusal
+from ml.wording import gettext_noop as _
+from ml.wording import message
 
 MB = 10**6
 MAX_APPLE_BYTES = 8000 * MB  # once unpacked
@@ -16,9 +18,15 @@ LONGEST_MEDICINE = 300  # characters, in a name or a dose
 
 def check_size(size: int, limit: int) -> None:
     if size > limit:
-        raise Refusal(f"We read up to {limit // MB:,} MB of this kind of file. Export a shorter period.")
+        raise Refusal(
+            message(_("We read up to %(megabytes)s MB of this kind of file."), megabytes=limit // MB),
+            _("Export a shorter period."),
+        )
 
 
 def check_count(entries: int) -> None:
     if entries > MAX_ENTRIES:
-        raise Refusal(f"The file holds over {MAX_ENTRIES:,} values. Export a shorter period.")
+        raise Refusal(
+            message(_("The file holds over %(most)s values."), most=MAX_ENTRIES),
+            _("Export a shorter period."),
+        )

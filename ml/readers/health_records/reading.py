@@ -14,6 +14,7 @@ from ml.readers.health_records.collector import Collector
 from ml.readers.health_records.formats import Format
 from ml.readers.health_records.history import History
 from ml.refusal import Refusal
+from ml.wording import gettext_noop, sentences
 
 CHUNK_BYTES = 2**20
 MAX_BYTES = {
@@ -22,9 +23,11 @@ MAX_BYTES = {
     Format.FHIR: limits.MAX_FHIR_BYTES,
     Format.CCDA: limits.MAX_CCDA_BYTES,
 }
-NO_HISTORY = (
-    "This is not a cuff app's CSV or XLSX, an Apple Health export, a FHIR Bundle in JSON or a C-CDA document. "
-    "Export one of those."
+NO_HISTORY = sentences(
+    gettext_noop(
+        "This is not a spreadsheet from a cuff app, an Apple Health export or a record from a patient portal."
+    ),
+    gettext_noop("Export one of those, and upload the file as you get it."),
 )
 
 Progress = Callable[[float], None]  # the share that is done, from 0 to 1
@@ -66,11 +69,17 @@ def _members(archive: zipfile.ZipFile, kind: Format) -> list[tuple[Opener, int]]
     """zipfile reads no further than a member's stated size, so that is the one to check."""
     members = formats.records_in(archive)[kind]
     if kind is Format.APPLE_HEALTH and len(members) > 1:
-        raise Refusal("The zip holds more than one Apple Health export. Upload one at a time.")
+        raise Refusal(
+            gettext_noop("The zip holds more than one Apple Health export."),
+            gettext_noop("Upload one at a time."),
+        )
     for member in members:
         limits.check_size(member.file_size, MAX_BYTES[kind])
         if member.file_size > limits.MAX_PACKING_RATIO * member.compress_size:
-            raise Refusal("The zip unpacks to far more than a health record does. Export it again.")
+            raise Refusal(
+                gettext_noop("The zip unpacks to far more than a health record does."),
+                gettext_noop("Export it again."),
+            )
     if kind is Format.CCDA:
         limits.check_size(sum(member.file_size for member in members), limits.MAX_CCDA_ZIP_BYTES)
     return [(partial(open_member, archive, member), member.file_size) for member in members]

@@ -5,9 +5,13 @@ from contextlib import suppress
 from xml.parsers import expat
 
 from ml.refusal import Refusal
+from ml.wording import gettext_noop, sentences
 
 Attributes = dict[str, str]
-DAMAGED = "The file is damaged or cut short. Export it again, and upload the new copy."
+DAMAGED = sentences(
+    gettext_noop("The file is damaged or cut short."),
+    gettext_noop("Export it again, and upload the new copy."),
+)
 UNREADABLE = (expat.ExpatError, LookupError, ValueError)  # the last two are for an encoding that Expat lacks
 
 
@@ -45,4 +49,7 @@ def root_name(head: bytes) -> str:
 
 
 def _refuse_entity(*_: object) -> None:
-    raise Refusal("The file declares XML entities, which we do not read. Upload the export as you got it.")
+    raise Refusal(
+        gettext_noop("The file holds instructions that are not safe for us to follow."),
+        gettext_noop("Export it again, and upload the new copy."),
+    )

@@ -12,6 +12,7 @@ from ml.readers.exams import (
     MAX_BEAT_MS,
     MIN_BEAT_MS,
     MIN_SLICES,
+    ORIGINALS,
     SINGLE_PHASE,
     SINGLE_SLICE,
     Cine,
@@ -19,6 +20,7 @@ from ml.readers.exams import (
 )
 from ml.readers.nifti.files import MM_PER_UNIT, MS_PER_UNIT, NiftiFile, header_of, write_on_grid, zoom
 from ml.refusal import Refusal
+from ml.wording import gettext_noop as _
 
 
 def read_nifti(source: Source, budget: limits.Budget) -> Cine:
@@ -26,7 +28,7 @@ def read_nifti(source: Source, budget: limits.Budget) -> Cine:
         file = NiftiFile(stream)
         header, shape = file.header, file.shape
         if not file.is_grey or math.prod(shape[4:]) > 1:
-            raise Refusal("The NIfTI file is not a grey 4-D image. Upload the cine as x, y, slice and time.")
+            raise Refusal(_("The file is not a grey, moving scan of several slices."), ORIGINALS)
         order = _axis_order(header)
         shape = (*shape, 1, 1, 1)[:4]
         slices, phases, rows, columns = (shape[axis] for axis in order)

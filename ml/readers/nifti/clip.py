@@ -6,7 +6,7 @@ import numpy as np
 
 from ml.readers import limits
 from ml.readers.archives.sources import Source
-from ml.readers.echo.clips import STILL, believable_spacing
+from ml.readers.echo.clips import CHOOSE, STILL, believable_spacing
 from ml.readers.exams import EchoFrames
 from ml.readers.nifti.files import MM_PER_UNIT, NiftiFile, zoom
 from ml.refusal import Refusal
@@ -20,7 +20,7 @@ def read_nifti_clip(source: Source) -> EchoFrames:
         if not file.is_grey or count != max(rest):
             raise Refusal("The NIfTI file is not a grey clip. Give it as x, y and frame.")
         if count < 2:
-            raise Refusal(STILL)
+            raise Refusal(STILL, CHOOSE)
         limits.check_size(rows, columns, count)
         pixels = file.voxels((count, rows, columns), order=(2, 1, 0))
     row_mm, column_mm = (zoom(file.header, axis) * MM_PER_UNIT[file.space_unit] for axis in (1, 0))

@@ -12,10 +12,12 @@ from nibabel.spatialimages import HeaderDataError
 from ml.readers import limits
 from ml.readers.archives.sources import AGAIN, read_to_checksum
 from ml.refusal import Refusal
+from ml.wording import gettext_noop as _
+from ml.wording import sentences
 
 MM_PER_UNIT = {"meter": 1000, "mm": 1, "micron": 0.001, "unknown": 1}
 MS_PER_UNIT = {"sec": 1000, "msec": 1, "usec": 0.001}
-DAMAGED = f"The NIfTI file is damaged or cut short. {AGAIN}"
+DAMAGED = sentences(_("The scan is damaged or cut short."), AGAIN)
 
 
 class NiftiFile:

@@ -17,10 +17,11 @@ import numpy as np
 from ml.readers import limits, people
 from ml.readers.archives.sources import Source
 from ml.readers.exams import Recording, Subject, is_exam_date
-from ml.readers.leads import Channel, lead_named, recording
-from ml.readers.notes import Note, sentences
+from ml.readers.leads import AS_PDF, UNKNOWN_FORMAT, Channel, lead_named, recording
+from ml.readers.notes import Note, as_warnings
 from ml.refusal import Refusal
 from ml.text_encoding import encoding_of
+from ml.wording import gettext_noop as _
 
 MAX_HEADER_BYTES = 64 * 1024
 MAX_PADDING_BYTES = 4096
@@ -32,8 +33,7 @@ SIGNAL = re.compile(
     rf"\s+(?P<gain>{NUMBER})(\((?P<baseline>{NUMBER})\))?(/(?P<unit>\S+))?"
     rf"\s+\d+\s+(?P<zero>{NUMBER})\s+(?P<first>{NUMBER})\s+(?P<checksum>{NUMBER})\s+\d+\s+(?P<label>.+)"
 )
-BOTH = "Upload the record's header (.hea) and its signal file (.dat or .mat) together."
-AS_DICOM = "Ask the clinic for the ECG as a DICOM file."
+BOTH = _("Upload both of its files together: one ends in .hea, and the other in .dat or .mat.")
 
 
 class Match(IntEnum):
@@ -109,14 +109,11 @@ def parse_header(content: bytes) -> WfdbHeader:
     record = RECORD.match(first)
     matches = [match for line in rest if (match := SIGNAL.fullmatch(line))]
     if not record or not matches or len(matches) != int(record["count"]):
-        raise Refusal(f"The ECG's header (.hea) is damaged, or doesn't name every lead. {AS_DICOM}")
+        raise Refusal(_("The ECG is damaged, or doesn't name every lead."), AS_PDF)
     by_file: dict[str, list[dict[str, str]]] = {}
     for signal in (match.groupdict("") for match in matches):
         if signal["format"] not in BITS or int(signal["repeats"] or 1) != 1 or int(signal["skew"] or 0):
-            raise Refusal(
-                f"The ECG is stored in a WFDB format ({signal['format'][:5]}, or with leads at different "
-                f"rates or times) that we can't read. {AS_DICOM}"
-            )
+            raise Refusal(UNKNOWN_FORMAT)
         by_file.setdefault(signal["file"], []).append(signal)
     files = [SignalFile(name, signals, int(record["length"] or 0)) for name, signals in by_file.items()]
     if sum(file.least_bytes for file in files) > limits.MAX_WAVEFORM_BYTES:
@@ -154,7 +151,7 @@ def read_wfdb(uploaded: WfdbFiles, budget: limits.Budget) -> Recording:
         subject=record.subject,
         exam_date=record.base_date,
         exam_time=record.base_time,
-        warnings=(*sentences(notes), *ecg.warnings),
+        warnings=(*as_warnings(notes), *ecg.warnings),
     )
 
 
@@ -178,11 +175,11 @@ def _find(file: SignalFile, uploaded: WfdbFiles, budget: limits.Budget) -> tuple
         if match == best and len(found) < 2:
             found[data] = samples
     if best < (Match.NOTHING if named else Match.UNSTATED):
-        raise Refusal(f"The ECG's signal file is missing, cut short or from another recording. {BOTH}")
-    if len(found) > 1:
         raise Refusal(
-            "We can't tell which signal file belongs to the ECG's header. Upload one ECG at a time."
+            _("The file with the ECG's traces is missing, cut short or from another recording."), BOTH
         )
+    if len(found) > 1:
+        raise Refusal(_("We can't tell which files belong to this ECG."), _("Upload one ECG at a time."))
     return best, found.popitem()[1]
 
 

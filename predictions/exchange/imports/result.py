@@ -12,8 +12,8 @@ ABOUT_THE_PERSON = ("age", "sex")  # these values are no observations, and have 
 SOURCES = {  # by the file's format
     "cuff": _("a cuff or scale app"),
     "apple_health": _("Apple Health"),
-    "fhir": _("a FHIR file"),
-    "ccda": _("a C-CDA file"),
+    "fhir": _("a patient portal’s file"),
+    "ccda": _("a patient portal’s document"),
 }
 
 

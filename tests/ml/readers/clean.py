@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from ml.readers.exams import Cine
-from ml.readers.notes import sentences
+from ml.readers.notes import as_warnings
 from tests.ml.readers.synthetic import encode, noise, stack
 
 PIXELS = noise(slices=6, phases=10)
@@ -26,7 +26,7 @@ def assert_clean(cine, *notes, pixels=PIXELS, positions=POSITIONS):
     np.testing.assert_array_equal(cine.pixels, pixels)
     assert cine.pixel_spacing_mm == (1.5, 1.25)
     assert cine.slice_positions_mm == pytest.approx(positions, abs=0.01)
-    assert cine.warnings == sentences(notes)
+    assert cine.warnings == as_warnings(notes)
 
 
 def assert_same(cine, other):

@@ -11,7 +11,7 @@ from pydicom.encaps import encapsulate
 from ml.readers.dicom import pixels
 from ml.readers.dicom.decoder import decode
 from ml.readers.intake import read_upload
-from ml.readers.notes import Note, sentences
+from ml.readers.notes import Note, as_warnings
 from tests.ml.readers.clean import OTHER_PIXELS, PIXELS, assert_clean, clean_files
 from tests.ml.readers.synthetic import altered, compress, encode, enhanced, noise, stack
 
@@ -44,7 +44,7 @@ def test_lossy_syntaxes_come_close_and_say_so(read, syntax):
     original = (PIXELS // 4).astype(np.uint8) if syntax == uid.JPEGBaseline8Bit else PIXELS
     cine = read([encode(enhanced(stack(original)), syntax)])
     assert np.abs(cine.pixels - original.astype(float)).mean() < 2
-    assert cine.warnings == sentences({Note.LOSSY})
+    assert cine.warnings == as_warnings({Note.LOSSY})
 
 
 def test_mixed_syntaxes_and_frames_split_into_fragments(read):

@@ -15,7 +15,7 @@ from ml.readers.dicom.frames import Frame
 from ml.readers.dicom.pixels import is_lossy, read_pixels
 from ml.readers.dicom.studies import DicomStudy
 from ml.readers.exams import Cine, check_spacing
-from ml.readers.notes import Note, sentences
+from ml.readers.notes import Note, as_warnings
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ def read_cine(study: DicomStudy, budget: limits.Budget, progress: Callable[[floa
         pixel_spacing_mm=reference.spacing,
         slice_positions_mm=tuple(round(position, 4) for position in stack.positions),
         phase_times_ms=tuple(times) if rhythm.step_ms else None,
-        warnings=sentences(notes),
+        warnings=as_warnings(notes),
         orientation=tuple(round(value, 4) for value in reference.orientation),
         other_views=tuple(views.beats.values()),
     )

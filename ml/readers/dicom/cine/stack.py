@@ -13,10 +13,11 @@ import numpy as np
 from ml.readers.dicom.cine.beats import Beat, Rhythm, beats_of
 from ml.readers.dicom.frames import Frame, Plane
 from ml.readers.dicom.purpose import Purpose
-from ml.readers.exams import MIN_SLICES, SINGLE_PHASE, SINGLE_SLICE, WHOLE_EXAM
+from ml.readers.exams import ASK_FOR_STACK, MIN_SLICES, ORIGINALS, SINGLE_PHASE, SINGLE_SLICE, WHOLE_EXAM
 from ml.readers.grouping import grouped, split
 from ml.readers.notes import Note
 from ml.refusal import Refusal
+from ml.wording import Message, gettext_noop, sentences
 
 PARALLEL_DEGREES = 3
 SAME_PLACE_MM = 0.3
@@ -261,32 +262,38 @@ def _check_gaps(stack: Stack) -> None:
     missing = [max(0, round((b - a) / pitch) - 1) for a, b in pairwise(positions)]
     if max(missing) > MAX_MISSING_IN_A_ROW or 2 * sum(missing) > len(positions):
         raise Refusal(
-            f"Too many slices are missing from the short-axis cine to measure the heart. {WHOLE_EXAM}"
+            gettext_noop("Too many slices are missing from the scan to measure the heart."), WHOLE_EXAM
         )
     if any(missing):
         stack.notes.add(Note.GAP)
 
 
-def _why_none(frames: list[Frame], facing: list[Frame]) -> str:
-    originals = "Ask the hospital for the original DICOM images of the exam."
+def _why_none(frames: list[Frame], facing: list[Frame]) -> Message:
     captures = sum(frame.purpose is Purpose.SCREEN_CAPTURE for frame in frames)
     if 2 * captures > len(frames):
-        return (
-            f"The images are screen captures or have text burned into them, which could name you. {originals}"
+        return sentences(
+            gettext_noop(
+                "The images are screen captures or have text burned into them, which could name you."
+            ),
+            ORIGINALS,
         )
     if 2 * sum(frame.plane is None for frame in frames) > len(frames):
-        return (
-            f"The images don't state their position and pixel size, so nothing can be measured. {originals}"
+        return sentences(
+            gettext_noop(
+                "The images don't say where they lie or how large they are, so nothing can be measured."
+            ),
+            ORIGINALS,
         )
     for normal, parallel in _parallel_sets(facing):
         if beats := _beats(parallel, normal):
             if len({round(float(_plane(frame).centre @ normal)) for frame in parallel}) < MIN_SLICES:
                 return SINGLE_SLICE
             if len(beats) < len(parallel):
-                return f"Too many images are missing from the short-axis cine. {WHOLE_EXAM}"
+                return sentences(gettext_noop("Too many images are missing from the scan."), WHOLE_EXAM)
     if facing:
         return SINGLE_SLICE if len({_plane(frame).position for frame in facing}) == 1 else SINGLE_PHASE
-    return (
-        "This MRI has no short-axis cine, the moving stack of slices across the heart that we measure. "
-        "It may be of another part of the body, or hold only other views. Upload a whole heart MRI exam."
+    return sentences(
+        gettext_noop("This MRI has none of the moving slices across the heart that we measure."),
+        gettext_noop("It may be of another part of the body, or hold only other views."),
+        ASK_FOR_STACK,
     )

@@ -15,6 +15,7 @@ from ml.readers.dicom.ct.heart import (
 from ml.readers.dicom.ct.refusals import ASK, CONTRAST, NOT_CHEST
 from ml.readers.exams import Ct
 from ml.refusal import Refusal
+from ml.wording import gettext_noop as _
 
 SOFT_TISSUE = (-200, 600)  # a body's upper quartile; without its rescale it is about 1,000
 DYED_BLOOD = 110  # plain blood is about 45
@@ -26,7 +27,7 @@ def require_a_plain_chest(ct: Ct, *, named_so: bool) -> None:
     sample = ct.hounsfield[:, ::4, ::4]
     body = sample[ndimage.binary_erosion(sample > AIR_BELOW, np.ones((1, 3, 3)))]  # without the table
     if not body.size or not SOFT_TISSUE[0] <= np.percentile(body, 75) <= SOFT_TISSUE[1]:
-        raise Refusal(f"This CT scan's values are not those of a body in Hounsfield units. {ASK}")
+        raise Refusal(_("This CT scan's shades of grey are not those of a body."), ASK)
     heart = find_heart(ct)
     if not (heart.has_lungs or named_so):
         raise Refusal(NOT_CHEST)

@@ -7,13 +7,14 @@ import numpy as np
 
 from ml.readers import limits
 from ml.readers.dicom.ct.images import CALCIUM_WORDS, CtImage
-from ml.readers.dicom.ct.refusals import ASK, CONTRAST, NOT_CHEST
+from ml.readers.dicom.ct.refusals import ASK, CONTRAST, NO_SLICES, NOT_CHEST
 from ml.readers.dicom.frames import Frame
 from ml.readers.dicom.pixels import is_lossy, read_pixels
-from ml.readers.exams import Ct
+from ml.readers.exams import WHOLE_EXAM, Ct
 from ml.readers.grouping import grouped, split
-from ml.readers.notes import Note, sentences
+from ml.readers.notes import Note, as_warnings
 from ml.refusal import Refusal
+from ml.wording import gettext_noop
 
 BEST_THICKNESS_MM = 3
 SAME_PLACE_MM = 0.1
@@ -44,12 +45,10 @@ def read_ct(
             require_a_plain_chest(ct, named_so=bool(_named(slices[0]) & CHEST_WORDS))
             return ct
         except Refusal as refusal:
-            refusals.append(str(refusal))
+            refusals.append(refusal.message)
             if len(refusals) == MOST_TRIED:
                 break
-    raise Refusal(
-        refusals[0] if refusals else f"This is a CT scan, but it has no slices across the chest. {ASK}"
-    )
+    raise Refusal(refusals[0] if refusals else NO_SLICES)
 
 
 def _series_key(image: CtImage) -> tuple[object, ...]:
@@ -100,16 +99,18 @@ def _check_tags(slices: list[CtImage]) -> None:
         raise Refusal(CONTRAST)
     steps = np.array([after - before for before, after in pairwise(map(_depth, slices))])
     if steps.sum() < MIN_COVERAGE_MM:
-        raise Refusal(f"This is a CT scan with too few slices to show the heart. {ASK}")
+        raise Refusal(gettext_noop("This is a CT scan with too few slices to show the heart."), ASK)
     usual, thickness = float(np.percentile(steps, 25)), first.frame.thickness or 0
     if max(usual, thickness) > MAX_STEP_MM:
-        raise Refusal(f"This CT scan's slices are too thick or far apart to be scored. {ASK}")
+        raise Refusal(gettext_noop("This CT scan's slices are too thick or far apart to be scored."), ASK)
     if steps.max() > max(1.6 * np.median(steps), 1.1 * thickness) or steps.max() > 2 * MAX_STEP_MM:
         raise Refusal(
-            "Slices are missing from this CT scan, and calcium could be missed. Upload the whole series."
+            gettext_noop("Slices are missing from this CT scan, and calcium could be missed."), WHOLE_EXAM
         )
     if not all(0.1 <= mm <= 2 for mm in first.plane.spacing):
-        raise Refusal(f"This CT scan states a pixel size that can't be right for a calcium score. {ASK}")
+        raise Refusal(
+            gettext_noop("This CT scan states a scale that can't be right for a calcium score."), ASK
+        )
     limits.check_size(*first.plane.shape, len(slices))
 
 
@@ -131,5 +132,5 @@ def _assemble(slices: list[CtImage], stored: dict[Frame, np.ndarray], notes: set
         thickness_mm=first.frame.thickness,
         kilovolts=first.kilovolts,
         is_gated=first.is_gated,
-        warnings=sentences(notes),
+        warnings=as_warnings(notes),
     )
