@@ -7,8 +7,11 @@ class PredictionsConfig(AppConfig):
     verbose_name = "Histories"
 
     def ready(self) -> None:
+        from allauth.account.signals import user_logged_in, user_signed_up
+
         from accounts import export
         from predictions.check import carried_readings
+        from predictions.check.visitor import keeping
         from predictions.diary.export import guided_week_files
         from predictions.diary.kind import DIARY
         from predictions.documents.kind import DOCUMENT
@@ -36,4 +39,6 @@ class PredictionsConfig(AppConfig):
         export.sources.extend([guided_week_files, reminder_files, waiting_import_files])
         upkeep.chores.extend([stored.renew_outdated, send_due])
         post_migrate.connect(stored.derive_after_migrating, sender=self)
+        user_signed_up.connect(keeping.claim)
+        user_logged_in.connect(keeping.save_first_check)
         erasure.watch_deletions()

@@ -1,25 +1,20 @@
 from django.urls import include, path
 
-from predictions.check import views as check
 from predictions.desk import views as desk
 from predictions.records import views as records
 from predictions.records import withdrawing
 
 urlpatterns = [
     path("", include("predictions.plan.urls")),
-    path("check/", check.new_check, name="check"),
-    path("check/blood-pressure/", check.pressure_advice, name="pressure_advice"),
+    path("", include("predictions.check.urls")),
     path("records/<uuid:record_id>/", records.detail, name="record"),
     path("records/<uuid:record_id>/status/", records.status, name="record_status"),
     path("records/<uuid:record_id>/delete/", records.delete, name="record_delete"),
     path("records/<uuid:record_id>/withdraw/", withdrawing.confirm, name="withdraw"),
     path("records/<uuid:record_id>/review/", records.review, name="review"),
-    path("records/<uuid:record_id>/correct/", check.correct, name="correct"),
-    path("records/<uuid:record_id>/report/", check.report, name="report"),
     path("patients/", desk.patients, name="patients"),
     path("patients/download/", desk.download_patients, name="download_patients"),
     path("patients/<uuid:patient_id>/", desk.patient, name="patient"),
-    path("patients/<uuid:patient_id>/check/", check.new_check, name="check_for"),
     path("", include("predictions.documents.urls")),
     path("", include("predictions.exchange.fhir.urls")),
     path("", include("predictions.exchange.imports.urls")),

@@ -5,6 +5,7 @@ from datetime import date
 
 from django.utils.translation import gettext as _
 
+from accounts.wording import local_figures
 from ml.inputs.catalogue import QUANTITIES
 from ml.inputs.fields import Choice
 from ml.risk.assessment import Derived
@@ -31,8 +32,8 @@ def answer_in_words(name: str, inputs: FormAnswers) -> str:
         return country_name(chosen) if name == "country" else _(declared.options[chosen])
     unit = inputs.unit_of(declared)
     typed = as_typed_in(unit, inputs.quantity(name))
-    words = f"{typed.text} {_(unit.label)}"
-    return f"{words} {typed.part} {_(unit.part.label)}" if unit.part else words
+    words = f"{local_figures(typed.text)} {_(unit.label)}"
+    return f"{words} {local_figures(typed.part)} {_(unit.part.label)}" if unit.part else words
 
 
 def row(name: str, inputs: FormAnswers, since: date | None = None) -> AnswerRow:
@@ -53,12 +54,12 @@ def old_readings(inputs: CheckInputs, day: date) -> list[AnswerRow]:
 def rows(inputs: CheckInputs, derived: Derived, day: date) -> list[AnswerRow]:
     since = inputs.dated_before(day)
     shown = [_labelled(name, inputs, since.get(name)) for name in layout.ASKED if name in inputs.answers]
-    shown.append(AnswerRow(_("Body mass index (calculated)"), f"{derived.bmi:.1f} kg/m²"))
+    shown.append(AnswerRow(_("Body mass index (calculated)"), local_figures(f"{derived.bmi:.1f} kg/m²")))
     if derived.egfr and "egfr" not in inputs.answers:
-        egfr = f"{numbers.whole_egfr(derived.egfr)} mL/min/1.73 m²"
+        egfr = local_figures(f"{numbers.whole_egfr(derived.egfr)} mL/min/1.73 m²")
         shown.append(AnswerRow(_("eGFR (CKD-EPI 2021)"), egfr, since.get("creatinine")))
     if derived.ldl and "ldl" not in inputs.answers:
         unit = inputs.unit_of(QUANTITIES["total_cholesterol"])
-        ldl = f"{unit.from_standard(derived.ldl):.{unit.decimals}f} {unit.label}"
+        ldl = local_figures(f"{unit.from_standard(derived.ldl):.{unit.decimals}f} {unit.label}")
         shown.append(AnswerRow(_("LDL cholesterol (Sampson)"), ldl, since.get("total_cholesterol")))
     return shown

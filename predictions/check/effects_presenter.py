@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from django.utils.translation import gettext as _
 
+from accounts.wording import local_figures
 from ml.risk.explain import TOPICS, has_healthy_weight
 from predictions.check import labels
 from predictions.check.result import CheckInputs
@@ -76,7 +77,7 @@ def _fair(topic: str, ratio: float, inputs: CheckInputs) -> bool:
 
 def _in_words(ratio: float) -> str:
     if ratio >= 1.95:
-        return _("Raises it to %(times).1f times as much") % {"times": ratio}
+        return _("Raises it to %(times)s times as much") % {"times": local_figures(f"{ratio:.1f}")}
     if ratio > 1:
-        return _("Raises it by %(share)s") % {"share": f"{ratio - 1:.0%}"}
-    return _("Lowers it by %(share)s") % {"share": f"{1 - ratio:.0%}"}
+        return _("Raises it by %(share)s") % {"share": local_figures(f"{ratio - 1:.0%}")}
+    return _("Lowers it by %(share)s") % {"share": local_figures(f"{1 - ratio:.0%}")}

@@ -7,16 +7,18 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext
 
+from accounts.wording import say
 from ml import wording
 from ml.inputs.fields import Choice, Invalid, Quantity, may_mean_thousands
 from predictions.check.answers import EnteredQuantity
 
 LONGEST_ANSWER = 40
+QUANTITY_BOXES = ("", "_unit", "_part")  # what follows the name, for each part of an `EnteredQuantity`
 
 
 class QuantityBoxes(forms.Widget):
     def value_from_datadict(self, data: Mapping[str, Any], files: Any, name: str) -> EnteredQuantity:
-        return EnteredQuantity(*(data.get(name + suffix, "").strip() for suffix in ("", "_unit", "_part")))
+        return EnteredQuantity(*(data.get(name + suffix, "").strip() for suffix in QUANTITY_BOXES))
 
 
 class Answer(forms.Field):
@@ -33,7 +35,7 @@ class Answer(forms.Field):
         try:
             answer = self.read(value)
         except Invalid as invalid:
-            raise forms.ValidationError(wording.render(invalid.problem, gettext)) from invalid
+            raise forms.ValidationError(say(invalid.problem)) from invalid
         if answer is None and self.required:
             raise forms.ValidationError(gettext(self.when_missing) % {"label": gettext(self.declared.label)})
         return answer

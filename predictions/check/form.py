@@ -6,7 +6,7 @@ from django import forms
 from django.utils.formats import date_format
 from django.utils.translation import gettext, gettext_lazy
 
-from ml import wording
+from accounts.wording import say
 from ml.inputs.catalogue import INPUTS, QUANTITIES
 from ml.inputs.people import People
 from ml.plan.rules.pregnancy import needs_hospital_now
@@ -32,9 +32,12 @@ class HealthForm(forms.Form):
     )
     token = forms.UUIDField(required=False, initial=uuid.uuid4)  # tells a double click from a new check
 
-    def __init__(self, *args: Any, earlier: Record | Draft | None, **kwargs: Any) -> None:
-        """`earlier` is what the form was filled in with: a draft, or the check that is being corrected."""
+    def __init__(
+        self, *args: Any, earlier: Record | Draft | None, is_addition: bool = False, **kwargs: Any
+    ) -> None:
+        """`earlier` is what the form was filled in with: a draft, or the check that it corrects or adds to."""
         super().__init__(*args, **kwargs)
+        self.is_addition = is_addition
         self.fields.update(ANSWER_FIELDS)
         self.corrected_check = earlier if isinstance(earlier, Record) else None
         self.draft = earlier if isinstance(earlier, Draft) else None
@@ -43,6 +46,11 @@ class HealthForm(forms.Form):
         )
         self.severe_blood_pressure = self.needs_hospital_now = False
         self._old_readings: dict[str, date] = {}
+
+    def stops_for_emergency(self) -> bool:
+        if is_emergency := self.data.get("emergency") == "yes":
+            self.errors.clear()  # nothing may stand between them and the phone
+        return bool(is_emergency)
 
     def clean(self) -> None:
         for name, (asked_first, answer) in layout.ONLY_AFTER.items():
@@ -57,7 +65,7 @@ class HealthForm(forms.Form):
         self.needs_hospital_now = bool(needs_hospital_now(person)[0])
         for name, who, problem in person.contradictions():
             if who[0]:
-                self.add_error(name, wording.render(problem, gettext))
+                self.add_error(name, say(problem))
 
     def _find_old_readings(self, earlier: DatedAnswers) -> None:
         sent = Draft(answers=self.answers, typed=self._typed(), dated={}, carried={}, born_by=earlier.born_by)
@@ -67,7 +75,7 @@ class HealthForm(forms.Form):
         for name in reading_dates.outdated(sent.answers, self._old_readings):
             del self._old_readings[name]
             # A correction is no new test. Otherwise the old figure gives way, as the form says beside it.
-            if not self.corrected_check:
+            if self.is_addition or not self.corrected_check:
                 del self.cleaned_data[name]
 
     @property
@@ -82,26 +90,36 @@ class HealthForm(forms.Form):
         return CheckInputs(
             answers=answers,
             typed=self._typed(),
-            is_correction=self.corrected_check is not None,
+            is_correction=self._shows_earlier_versions(),
             dated={name: self._old_readings.get(name, day) for name in layout.DATED if name in answers},
             carried={name: origins[name] for name in self._old_readings if name in origins},
             born_by=reading_dates.born_by(self.cleaned_data["age"], day, earlier),
         )
 
+    def _shows_earlier_versions(self) -> bool:
+        """Adding answers corrects nothing. But a review stays with the version that its author saw."""
+        if (check := self.corrected_check) and self.is_addition:
+            return CHECK.inputs_of(check).is_correction or check.reviews.exists()
+        return check is not None
+
+    @property
+    def as_entered(self) -> dict[str, float | str | EnteredQuantity]:
+        return {**self.answers, **self._typed()}
+
     def _typed(self) -> dict[str, EnteredQuantity]:
         return {name: self[name].value() for name in self.answers if name in QUANTITIES}
 
-    def sections(self) -> list[QuestionSection]:
+    def sections(self, declared: tuple[layout.Section, ...] = layout.SECTIONS) -> list[QuestionSection]:
         return [
             self._section(section, [self._section(fold, []) for fold in section.folds])
-            for section in layout.SECTIONS
+            for section in declared
         ]
 
     def _section(self, declared: layout.Section, folds: list[QuestionSection]) -> QuestionSection:
-        questions = [self._question(name) for name in declared.names]
+        questions = [self.question(name) for name in declared.names]
         return QuestionSection(str(declared.title), questions, str(declared.intro), folds)
 
-    def _question(self, name: str) -> Question:
+    def question(self, name: str) -> Question:
         shown = question(self, name)
         shown.conditional = name in layout.ONLY_AFTER
         dated = self.draft.dated if self.draft else {}
@@ -110,7 +128,7 @@ class HealthForm(forms.Form):
                 again = reading_dates.again_box(reading)
                 notes = [
                     gettext("%(label)s is from %(day)s.")
-                    % {"label": gettext(INPUTS[each].label), "day": date_format(dated[each], "j F Y")}
+                    % {"label": gettext(INPUTS[each].label), "day": date_format(dated[each])}
                     for each in carried
                     if dated[each] != dated[name]
                 ]

@@ -6,10 +6,12 @@ from typing import NamedTuple
 
 from django.utils.translation import gettext as _
 
+from accounts.wording import say
 from ml.band import Band
+from ml.plan.rules.rule import FORTNIGHT, TODAY
 from ml.plan.rules.vital_signs import has_severe_blood_pressure
 from ml.plan.single_check import AdvisedStep, CheckResult
-from ml.wording import Message, render
+from ml.wording import Message
 from predictions.check.result import CheckInputs
 from predictions.models import Record
 from predictions.plan.presenter import band_words
@@ -61,6 +63,19 @@ class Guidance:
         return band_words(self.band, self.advice.band_is_at_least)
 
     @property
+    def calls_for_care_today(self) -> bool:
+        return any(step.within_days == TODAY for step in self.advice.steps)
+
+    @property
+    def further_steps(self) -> list[StepInWords]:
+        return self._steps[1:]
+
+    @property
+    def has_further_step_soon(self) -> bool:
+        """Then the further steps are not folded away."""
+        return any(step.within_days <= FORTNIGHT for step in self.advice.steps[1:])
+
+    @property
     def band_scale(self) -> list[BandOnScale]:
         return [BandOnScale(band.slug, str(BAND_NAMES[band]), band == self.band) for band in Band]
 
@@ -78,7 +93,11 @@ class Guidance:
 
     @cached_property
     def also(self) -> list[str]:
-        lines = [step.in_full for step in self._steps[1:]] + _sentences(self.advice.notes)
+        return [step.in_full for step in self.further_steps] + self.notes
+
+    @cached_property
+    def notes(self) -> list[str]:
+        lines = _sentences(self.advice.notes)
         if enhancers := _sentences(self.advice.risk_enhancers):
             lines.append(
                 " ".join([_("These can add to your risk, so tell your doctor about them:"), *enhancers])
@@ -91,15 +110,13 @@ class Guidance:
 
     @property
     def calcium_percentile(self) -> str:
-        return render(self.advice.calcium_percentile, _) if self.advice.calcium_percentile else ""
+        return say(self.advice.calcium_percentile) if self.advice.calcium_percentile else ""
 
 
 def _sentences(messages: Iterable[Message]) -> list[str]:
-    return [render(message, _) for message in messages]
+    return [say(message) for message in messages]
 
 
 def _in_words(step: AdvisedStep) -> StepInWords:
-    deadline = render(step.deadline, _) if step.deadline else ""
-    return StepInWords(
-        render(step.action, _), deadline, " ".join(_sentences(step.explanation)), step.is_emergency
-    )
+    deadline = say(step.deadline) if step.deadline else ""
+    return StepInWords(say(step.action), deadline, " ".join(_sentences(step.explanation)), step.is_emergency)

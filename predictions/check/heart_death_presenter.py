@@ -49,18 +49,18 @@ class HeartDeathPresenter:
         own, average = self.estimate.value, self.estimate.peers
         is_close = percent(own) == percent(average) or 1 / CLOSE_RATIO <= own / average <= CLOSE_RATIO
         if own > average and not is_close:
-            return _("That is higher than the average for US %(group)s, which is %(average)s.") % self._peers
-        if not self._may_reassure:
+            words = _("That is higher than the average for US %(group)s, which is %(average)s.") % self._peers
+            if self.band == Band.LOW:
+                words += " " + _("Your band is still low, because the chance itself is small.")
+            return words
+        # The average includes people who are very ill, so beside any other band it would only mislead.
+        if self.band != Band.LOW or not self._may_reassure:
             return _(
                 "This one number leaves out much that matters, so it is no reason to put off your next step."
             )
         if is_close:
-            words = _("That is close to the average for US %(group)s, which is %(average)s.") % self._peers
-        else:
-            words = _("That is lower than the average for US %(group)s, which is %(average)s.") % self._peers
-        if self.band != Band.LOW:
-            words += " " + _("The average includes people who are very ill, so your next step still matters.")
-        return words
+            return _("That is close to the average for US %(group)s, which is %(average)s.") % self._peers
+        return _("That is lower than the average for US %(group)s, which is %(average)s.") % self._peers
 
     @property
     def shows_heart_age(self) -> bool:

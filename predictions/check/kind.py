@@ -11,12 +11,12 @@ from ml.plan.single_check import CheckResult, SingleCheck
 from ml.refusal import Refusal
 from ml.risk import assessment, heart_death
 from ml.tabular import risk_model
-from ml.wording import render
 from predictions.check import changes_presenter, export, facts
 from predictions.check.changes_presenter import Changes
 from predictions.check.presenter import CheckPresenter
 from predictions.check.result import CheckInputs, PublishedCheck
 from predictions.models import Queue, Record
+from predictions.models.record import RecordQuerySet
 from predictions.plan.stored import plan_of
 from predictions.records.exported import Exported
 from predictions.records.kinds import ComputedKind, Outcome, Statement
@@ -33,14 +33,14 @@ class Check(ComputedKind[CheckInputs, CheckResult]):
     template = "predictions/check/result.html"
     alert_template = "predictions/check/alert.html"
     stylesheets = ("css/result.css",)
-    scripts = ("js/what-if.js",)
+    scripts = ("js/what-if.js", "js/folds.js")
     correctable = dict.fromkeys(("atrial_fibrillation", "prior_heart_attack"), ())
 
     def compute(self, record: Record) -> Outcome[CheckResult]:
         check, so_far = single_check(self.inputs_of(record), record.occurred_at), self.result_of(record)
         for who, why in heart_death.population_limits(check.person).exclusions:
             if who[0]:
-                raise Refusal(render(why))
+                raise Refusal(why)
         if model_folder.is_switched_off(risk_model.NAME):
             return Outcome(assessment.with_model_switched_off(so_far))
         model = risk_model.load()
@@ -54,12 +54,13 @@ class Check(ComputedKind[CheckInputs, CheckResult]):
         return CheckPresenter(record, self.inputs_of(record), self.result_of(record))
 
     def context(self, request: HttpRequest, record: Record) -> dict[str, Any]:
-        check = self.present(record)
+        check, is_own = self.present(record), request.user.pk == record.patient_id
         return {
             "result": check,
-            "in_plan": None if request.user.pk == record.patient_id else _in_plan(record),
+            "in_plan": None if is_own else _in_plan(record),
             "earlier_versions": _earlier_versions(record) if check.inputs.is_correction else [],
-            "changes": None if record.is_pending else self._changes_since_last(check),
+            "has_earlier_check": is_own and not record.is_pending and self._checks_before(record).exists(),
+            "changes": None if is_own or record.is_pending else self.changes_since_last(check),
         }
 
     def summary(self, record: Record) -> str:
@@ -84,9 +85,12 @@ class Check(ComputedKind[CheckInputs, CheckResult]):
     def exported(self, record: Record) -> list[Exported]:
         return [export.risk_assessment(self.present(record))]
 
-    def _changes_since_last(self, check: CheckPresenter) -> Changes | None:
-        checks = Record.objects.history_of(check.record.patient_id).filter(kind=self.name)
-        last = checks.filter(occurred_at__lt=check.record.occurred_at).listed().first()
+    def _checks_before(self, record: Record) -> RecordQuerySet:
+        checks = Record.objects.history_of(record.patient_id).filter(kind=self.name)
+        return checks.filter(occurred_at__lt=record.occurred_at)
+
+    def changes_since_last(self, check: CheckPresenter) -> Changes | None:
+        last = self._checks_before(check.record).listed().first()
         return changes_presenter.between(self.present(last), check) if last else None
 
 

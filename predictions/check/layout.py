@@ -25,6 +25,7 @@ SECTIONS = (
         _("About you"),
         _("We need your age, sex, height, weight, smoking and diabetes. Everything else is optional."),
         (
+            "country",
             "age",
             "sex",
             "pregnant",
@@ -97,7 +98,7 @@ SECTIONS = (
     Section(
         _("Family and background"),
         "",
-        ("family_history", "country", "sdi_decile", "race_ethnicity"),
+        ("family_history", "sdi_decile", "race_ethnicity"),
         (
             Section(
                 _("Other things that can add to your risk"),

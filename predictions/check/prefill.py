@@ -1,5 +1,7 @@
 """What the form shows before anything is typed."""
 
+from collections.abc import Iterable, Mapping
+
 from django.core import signing
 from django.core.exceptions import BadRequest
 from django.http import HttpRequest
@@ -8,7 +10,9 @@ from pydantic import ValidationError
 
 from accounts.models import User
 from ml.inputs import units
+from ml.inputs.catalogue import COUNTRIES
 from predictions.check.answers import EnteredQuantity, FormAnswers
+from predictions.check.fields import QUANTITY_BOXES
 from predictions.check.result import Draft
 
 Initial = dict[str, float | str | EnteredQuantity]  # by the name of the form's field
@@ -30,14 +34,38 @@ UNITS_BY_REGION = {"us": US_UNITS} | dict.fromkeys(
 
 
 def likely_units(request: HttpRequest) -> Initial:
-    """From the browser's language. It is too weak a clue to fill in the country, which changes the result."""
+    usual = UNITS_BY_REGION.get(likely_country(request).lower(), {})
+    return {name: EnteredQuantity(unit=unit.label) for name, unit in usual.items()}
+
+
+def likely_country(request: HttpRequest) -> str:
+    """From the browser's language. The country changes the result, so this is offered and never filled in."""
     languages = parse_accept_lang_header(request.headers.get("Accept-Language", ""))
-    region = languages[0][0].rpartition("-")[2] if languages else ""
-    return {name: EnteredQuantity(unit=unit.label) for name, unit in UNITS_BY_REGION.get(region, {}).items()}
+    subtags = languages[0][0].upper().split("-")[1:] if languages else []
+    return next((subtag for subtag in subtags if subtag in COUNTRIES), "")
 
 
 def as_entered(earlier: FormAnswers) -> Initial:
     return {**earlier.answers, **earlier.typed}
+
+
+def as_posted(entered: Initial) -> dict[str, str]:
+    """What a browser would send for a form that shows these."""
+    posted = {}
+    for name, value in entered.items():
+        boxes = value if isinstance(value, EnteredQuantity) else (str(value),)
+        posted |= dict(zip(field_names([name]), boxes, strict=False))
+    return posted
+
+
+def field_names(names: Iterable[str]) -> list[str]:
+    return [name + suffix for name in names for suffix in QUANTITY_BOXES]
+
+
+def posted_answers(posted: Mapping[str, str], names: Iterable[str]) -> dict[str, str]:
+    """The boxes of those of the questions that have an answer."""
+    answered = (name for name in names if posted.get(name))
+    return {field: posted[field].strip() for field in field_names(answered) if posted.get(field)}
 
 
 def seal(draft: Draft, patient: User) -> str:

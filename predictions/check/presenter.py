@@ -18,6 +18,11 @@ from predictions.plan.stored import plan_of
 
 
 class CheckPresenter(Guidance):
+    @property
+    def is_saved(self) -> bool:
+        """A visitor's is not."""
+        return self.record.patient_id is not None
+
     @cached_property
     def day(self) -> date:
         return timezone.localdate(self.record.occurred_at)
@@ -61,7 +66,9 @@ class CheckPresenter(Guidance):
 
     def _may_reassure(self) -> bool:
         """Neither this check, nor anything else that is known of the person, speaks against it."""
-        return self.advice.may_reassure and plan_of(self.record.patient_id).may_reassure
+        return self.advice.may_reassure and (
+            not self.is_saved or plan_of(self.record.patient_id).may_reassure
+        )
 
     @cached_property
     def coronary_event(self) -> Risk | None:

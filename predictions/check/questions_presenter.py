@@ -64,6 +64,10 @@ class QuestionSection:
     folds: Sequence["QuestionSection"] = ()
 
     @property
+    def has_errors(self) -> bool:
+        return any(each.errors for each in self.questions) or any(fold.has_errors for fold in self.folds)
+
+    @property
     def needs_a_look(self) -> bool:
         """A fold starts open if it holds an error, or any answer but no."""
         return any(

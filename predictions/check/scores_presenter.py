@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from django.utils.text import get_text_list
 from django.utils.translation import gettext as _
 
-from ml import wording
+from accounts.wording import say
 from ml.estimate import PersonEstimate
 from ml.risk.assessment import HEADLINES, Assessment
 from ml.risk.explain import MEASUREMENTS
@@ -55,7 +55,7 @@ class PreventTable:
 
 
 def remarks_on(estimate: PersonEstimate) -> list[str]:
-    return [wording.render(remark, _) for remark in estimate.remarks]
+    return [say(remark) for remark in estimate.remarks]
 
 
 def heart_attack_or_stroke(assessment: Assessment) -> Risk:

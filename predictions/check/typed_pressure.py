@@ -6,13 +6,12 @@ from dataclasses import dataclass
 from datetime import date
 
 from django.core.exceptions import ValidationError
-from django.utils.translation import gettext
 
+from accounts.wording import say
 from ml.plan.build import plan_for_answers
 from ml.plan.home_monitoring import Measured, is_emergency_if_pregnant
 from ml.plan.rules.rule import TODAY
 from ml.plan.types import Plan, Topic
-from ml.wording import render
 from predictions.check.codes import PRESSURES
 from predictions.check.form import ANSWER_FIELDS
 from predictions.check.layout import ONLY_AFTER
@@ -46,9 +45,7 @@ def advice_on(typed: Mapping[str, str], day: date) -> PressureAdvice:
 def _step_for_today(plan: Plan) -> StepForToday | None:
     for step in plan.steps:
         if step.key == Topic.BLOOD_PRESSURE and step.within_days == TODAY:
-            why, action, detail = (
-                render(text, gettext) for text in (step.reasons[0].text, step.action, step.detail)
-            )
+            why, action, detail = (say(text) for text in (step.reasons[0].text, step.action, step.detail))
             return StepForToday(why, action, detail, step.is_emergency)
     return None
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from django.utils.translation import gettext as _
 
+from accounts.wording import local_figures
 from ml.inputs.units import CHOLESTEROL_MMOL
 from ml.risk.what_if import WhatIf
 from predictions.check import numbers
@@ -48,7 +49,7 @@ def controls(table: WhatIf | None, risk: float | None) -> WhatIfControls | None:
     smoking, pressure, cholesterol = table.steps
     mmhg = [f"{amount:g} mmHg" for amount in pressure.amounts]
     mmol = [
-        f"{amount:g} mmol/L ({CHOLESTEROL_MMOL.to_standard(amount):.0f} mg/dL)"
+        local_figures(f"{amount:g} mmol/L ({CHOLESTEROL_MMOL.to_standard(amount):.0f} mg/dL)")
         for amount in cholesterol.amounts
     ]
     return WhatIfControls(
@@ -67,7 +68,7 @@ def _outcome(relative: float, risk: float | None, at_floor: bool) -> WhatIfOutco
         return WhatIfOutcome(people, _("Try a change to see what it could do."))
     if risk is None:
         words = _("Your chance of a heart attack or stroke could fall by about %(share)s of what it is now.")
-        return WhatIfOutcome(None, words % {"share": f"{1 - relative:.0%}"})
+        return WhatIfOutcome(None, words % {"share": local_figures(f"{1 - relative:.0%}")})
     words = _("Your chance could fall from %(now)s to %(then)s: %(people)s.") % {
         "now": percent(risk),
         "then": percent(risk * relative),

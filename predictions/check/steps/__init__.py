@@ -1,0 +1,1 @@
+"""The optional questions, a few at a time, after a first result."""
