@@ -9,6 +9,7 @@ from ml.wording import Message, render, unpacked
 
 # Not a part of a name or a version, such as T1.5 or 1.2.3.
 FIGURE = re.compile(r"(?<![\w.])(\d{1,3}(?:,\d{3})+(?!\d)|\d+)(\.\d+)?(?!\.?\d)(%)?")
+SHORT_DECIMAL = re.compile(r"(\d+)[.,](\d{1,2})")
 
 
 def say(stored: Message | str) -> str:
@@ -20,6 +21,12 @@ def say(stored: Message | str) -> str:
 def local_figures(english: str) -> str:
     """Takes figures as a format string writes them, such as "7.5%" or "1,200–2,500 mL", and only once."""
     return english if get_language() == "en" else FIGURE.sub(_local_figure, english)
+
+
+def local_decimal(typed: str) -> str:
+    """For a box that is filled in. Only what can't be read as thousands changes, so it means the same."""
+    decimal = SHORT_DECIMAL.fullmatch(typed)
+    return get_format("DECIMAL_SEPARATOR").join(decimal.groups()) if decimal else typed
 
 
 def _local_figure(match: re.Match[str]) -> str:

@@ -8,6 +8,8 @@ from typing import Literal
 from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 
+from accounts.wording import local_figures
+
 Anchor = Literal["start", "middle", "end"]
 Point = Iterable[float]  # x and y, in the data's units
 
@@ -86,7 +88,7 @@ def square_frame(plot: Plot, x_ticks: list[Tick], y_ticks: list[Tick], across: s
 
 
 def ticks(values: Iterable[float], form: str = "g") -> list[Tick]:
-    return [Tick(value, format(value, form)) for value in values]
+    return [Tick(value, local_figures(format(value, form))) for value in values]
 
 
 def quarters(high: float) -> list[float]:

@@ -89,6 +89,14 @@ class Quantity(Input):
             raise Invalid(message(gettext_noop("%(label)s must be a whole number."), label=self.label))
         return possible[0]
 
+    def read_typed(self, text: str, unit: Unit, part: str = "") -> float:
+        """For a lone answer, which has no column of others to show whether 1.200 is a decimal."""
+        read = functools.partial(self.read, unit=unit, part=part)
+        if may_mean_thousands(text, read):
+            problem = gettext_noop("%(label)s could be read in two ways. Write it as 1200 or as 1.2.")
+            raise Invalid(message(problem, label=self.label))
+        return read(text)
+
     def _readings(self, text: str) -> list[float]:
         """Every number that the text could mean: 1,200 is either 1.2 or 1200, and a lone point is decimal."""
         found = readings(text)

@@ -51,7 +51,9 @@ HBA1C_PERCENT = Unit("%", decimals=1, spellings=("percent",))
 HBA1C_MMOL = Unit("mmol/mol", 0.09148, 2.152)
 CREATININE_MG = Unit("mg/dL", decimals=2)
 CREATININE_UMOL = Unit("µmol/L", 1 / 88.4, ucum="umol/L")
-FILTRATION = Unit("mL/min/1.73 m²", spellings=("mL/min", "mL/min/1.73"), ucum="mL/min/{1.73_m2}")
+FILTRATION = Unit(
+    gettext_noop("mL/min/1.73 m²"), spellings=("mL/min", "mL/min/1.73"), ucum="mL/min/{1.73_m2}"
+)
 UACR_MG_G = Unit("mg/g", decimals=1, spellings=("mg/g creat", "ug/mg", "µg/mg", "mcg/mg"))
 UACR_MG_MMOL = Unit("mg/mmol", 8.84, decimals=1)
 DECILE = Unit(gettext_noop("out of 10"), spellings=("decile",))

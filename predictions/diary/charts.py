@@ -10,6 +10,7 @@ from django.db.models import Count, Q, QuerySet, Sum
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from accounts.wording import local_figures
 from ml.inputs.units import MMHG, PER_MINUTE, Unit
 from predictions.diary.week import EVENING, MORNING
 from predictions.medicines.kind import noon_of
@@ -86,7 +87,12 @@ class Charts:
     def _series(self, line: str, label: str, unit: Unit, goal: float | None = None) -> Series:
         totals = self.totals[line]
         points = [Point(noon_of(each.last_day), unit.from_standard(each.sum / each.count)) for each in totals]
-        return Series(label, points, lambda value: f"{value:.{unit.decimals}f} {_(unit.label)}", goal)
+        return Series(
+            label,
+            points,
+            lambda value: f"{local_figures(f'{value:.{unit.decimals}f}')} {_(unit.label)}",
+            goal,
+        )
 
     def _chart(self, title: str, unit: Unit, *series: Series) -> Chart:
         caption = str(self.period.caption) % {"unit": _(unit.label)}

@@ -8,7 +8,7 @@ from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from accounts.wording import say
+from accounts.wording import local_figures, say
 from ml.inputs.home import HOME_PULSE
 from ml.plan import home_monitoring
 from ml.plan.facts import BLOOD_PRESSURE, HOME_READING, BloodPressure
@@ -70,7 +70,7 @@ def pressure_text(pressure: BloodPressure) -> str:
 
 def summary(inputs: DiaryInputs) -> str:
     counted = ngettext("%(count)s reading", "%(count)s readings", inputs.count) % {
-        "count": f"{inputs.count:,}"
+        "count": local_figures(f"{inputs.count:,}")
     }
     if inputs.month:
         text = _("%(readings)s in %(month)s.") % {
@@ -78,7 +78,7 @@ def summary(inputs: DiaryInputs) -> str:
             "month": date_format(inputs.month, "YEAR_MONTH_FORMAT"),
         }
     else:
-        text = _("%(readings)s from %(source)s.") % {"readings": counted, "source": inputs.source}
+        text = _("%(readings)s from %(source)s.") % {"readings": counted, "source": _(inputs.source)}
     if count := inputs.dangerous_count:
         warning = ngettext("%(count)s called for attention.", "%(count)s called for attention.", count)
         return f"{text} {warning % {'count': count}}"

@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, ngettext
 
 from accounts.export import HeldFile
+from accounts.wording import local_decimal
 from predictions.check.observations import observation_of
 from predictions.check.prefill import likely_units
 from predictions.documents.form import LabResultsForm
@@ -93,6 +94,6 @@ def _unit_of(results: LabResults, name: str) -> str:
 
 def _as_written(results: LabResults) -> list[tuple[str, str]]:
     return [
-        (_(results.catalogue[name].label), f"{typed.text} {_(_unit_of(results, name))}")
+        (_(results.catalogue[name].label), f"{local_decimal(typed.text)} {_(_unit_of(results, name))}")
         for name, typed in results.typed.items()
     ]

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from django.utils.translation import gettext as _
 
+from accounts.wording import local_figures
 from ml.inputs.catalogue import CHOICES, QUANTITIES
 from ml.inputs.units import Unit
 from ml.plan.facts import BLOOD_PRESSURE, BloodPressure, Value
@@ -61,4 +62,4 @@ def _is_round(number: float, decimals: int) -> bool:
 
 
 def _with_unit(number: str, unit: Unit) -> str:
-    return f"{number}%" if unit.label == "%" else f"{number} {_(unit.label)}"
+    return local_figures(f"{number}%") if unit.label == "%" else f"{local_figures(number)} {_(unit.label)}"

@@ -7,6 +7,7 @@ from django.utils.functional import Promise
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from accounts.wording import local_figures
 from ml.plan.score_band import PREVENT_ASCVD_CUTS, PREVENT_TOTAL_CVD_CUT, SCORE2_CUTS
 from ml.plan.types import Plan
 from ml.risk.assessment import HEADLINES
@@ -87,8 +88,8 @@ def percent(risk: float) -> str:
     if risk < 0.001:
         return gettext("under 0.1%")
     if any(risk < edge <= round(risk, 3) for edge in BAND_EDGES):  # 2.97% is low, and must not read as 3.0%
-        return f"{math.floor(risk * 10_000) / 100:.2f}%"
-    return f"{risk:.1%}"
+        return local_figures(f"{math.floor(risk * 10_000) / 100:.2f}%")
+    return local_figures(f"{risk:.1%}")
 
 
 def heart_age_in_words(years: float) -> str:

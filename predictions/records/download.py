@@ -6,6 +6,7 @@ from django.utils import timezone
 
 from accounts.export import HeldFile, json_file
 from accounts.models import User
+from accounts.wording import say
 from predictions.records.kinds import kind_of
 
 FIELDS = (
@@ -43,5 +44,6 @@ def history_files(patient: User) -> Iterator[HeldFile]:
         ]
         seen = [{"by": str(each.clinician), "version": each.version} for each in record.seen_versions.all()]
         whole = {name: getattr(record, name) for name in FIELDS} | {"reviews": reviews, "seen": seen}
+        whole["message"] = say(record.message)
         for file in (json_file("record.json", whole), *kind_of(record).files(record)):
             yield HeldFile(f"{folder}/{file.name}", file.open)

@@ -38,7 +38,10 @@ class RightValueField(forms.CharField):
         widget: forms.Widget
         label = gettext(declared.label)
         if isinstance(declared, Quantity):
-            label, widget = f"{label} ({declared.units[0].label})", forms.TextInput({"inputmode": "decimal"})
+            label, widget = (
+                f"{label} ({gettext(declared.units[0].label)})",
+                forms.TextInput({"inputmode": "decimal"}),
+            )
         else:
             options = ((value, gettext(name)) for value, name in declared.options.items())
             widget = forms.Select(choices=[("", gettext("No change")), *options])
@@ -51,7 +54,7 @@ class RightValueField(forms.CharField):
             return None
         try:
             if isinstance(self.declared, Quantity):
-                return self.declared.read(text, self.declared.units[0])
+                return self.declared.read_typed(text, self.declared.units[0])
             return self.declared.read(text)
         except Invalid as invalid:
             raise forms.ValidationError(say(invalid.problem)) from invalid

@@ -10,6 +10,7 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from accounts.access import clinician_of
+from accounts.wording import local_figures
 from ml.inputs.fields import Quantity
 from ml.spreadsheets.sheets import MAX_BYTES
 from ml.spreadsheets.table import MAX_ROWS
@@ -55,7 +56,7 @@ def overview(request: HttpRequest) -> HttpResponse:
             sheet.save()
         lifecycle.enqueue(sheet)
         return redirect("spreadsheet", sheet.pk)
-    limits = {"rows": f"{MAX_ROWS:,}", "megabytes": MAX_BYTES // 10**6, "days": KEPT.days}
+    limits = {"rows": local_figures(f"{MAX_ROWS:,}"), "megabytes": MAX_BYTES // 10**6, "days": KEPT.days}
     context = {"form": form, "sheets": owner.spreadsheets.order_by("-created_at"), **limits}
     return render(request, "predictions/spreadsheets/overview.html", context)
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from django.utils.translation import gettext as _
 
+from accounts.wording import local_figures
 from ml.tabular.workup.assessment import CoronaryAssessment
 from ml.tabular.workup.inputs import INPUTS, TESTS
 from predictions.check import answers_presenter
@@ -32,7 +33,7 @@ class WorkupPresenter:
         probability = self.assessment.probability
         if probability > 0.95:
             return _("over 95%")
-        return _("under 5%") if probability < 0.05 else f"{probability:.0%}"
+        return _("under 5%") if probability < 0.05 else local_figures(f"{probability:.0%}")
 
     @property
     def summary(self) -> str:
@@ -56,9 +57,9 @@ class WorkupPresenter:
 
     def _effect(self, name: str, ratio: float) -> Effect:
         words = (
-            _("%(value)s: raises the odds, × %(ratio).1f")
+            _("%(value)s: raises the odds, × %(ratio)s")
             if ratio > 1
-            else _("%(value)s: lowers the odds, × %(ratio).1f")
+            else _("%(value)s: lowers the odds, × %(ratio)s")
         )
-        words %= {"value": answer_in_words(name, self.inputs), "ratio": ratio}
+        words %= {"value": answer_in_words(name, self.inputs), "ratio": local_figures(f"{ratio:.1f}")}
         return Effect(_(INPUTS[name].label), words, min(max(math.log(ratio, FULL_BAR_ODDS_RATIO), -1), 1))

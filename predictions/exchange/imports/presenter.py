@@ -7,6 +7,7 @@ from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
+from accounts.wording import local_figures
 from ml.inputs.catalogue import INPUTS
 from ml.plan.facts import BLOOD_PRESSURE
 from ml.readers.dates import Precision
@@ -68,7 +69,7 @@ def summary(inputs: ImportInputs) -> str:
         (values, ngettext("%(count)s result or condition", "%(count)s results and conditions", values)),
         (medicines, ngettext("%(count)s medicine", "%(count)s medicines", medicines)),
     )
-    brought = ", ".join(text % {"count": f"{count:,}"} for count, text in counts if count)
+    brought = ", ".join(text % {"count": local_figures(f"{count:,}")} for count, text in counts if count)
     return _("From %(source)s: %(brought)s.") % {"source": SOURCES[inputs.source], "brought": brought}
 
 
