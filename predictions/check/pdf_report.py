@@ -40,7 +40,10 @@ def _message(check: CheckPresenter) -> Iterator[Block]:
     """The band and the next step. Every other figure is detail."""
     yield paragraph(_("Risk band: %(band)s") % {"band": check.band_label or _("Not known")}, Style.HEADING)
     if step := check.next_step:
-        yield paragraph(step.heading, Style.URGENT if step.is_emergency else Style.NEXT_STEP)
+        yield paragraph(
+            step.heading,
+            Style.URGENT if step.is_emergency or check.advice.steps[0].within_days == 0 else Style.NEXT_STEP,
+        )
         yield paragraph(step.detail)
     if check.severe_blood_pressure and not (step and step.is_emergency):
         yield paragraph(
@@ -71,7 +74,7 @@ def _chances(check: CheckPresenter) -> Iterator[Block]:
             )
             for risk in filter(None, (check.coronary_event, *check.risks))
         ]
-        yield table(rows, 0.26, 0.12, 0.62)
+        yield table(rows, 0.22, 0.12, 0.66)
     if explanation := check.explanation:
         lines = [explanation.beside_peers, explanation.interval]
         if explanation.shows_heart_age:
@@ -86,13 +89,13 @@ def _scores(check: CheckPresenter) -> Iterator[Block]:
     withheld = _("Withheld")
     if prevent := check.prevent_table:
         rows = [(row.label, row.ten or withheld, row.thirty or withheld) for row in prevent.rows]
-        yield table(rows, 0.56, 0.12, 0.32, heads=(_("PREVENT (AHA 2023)"), _("10 years"), _("30 years")))
+        yield table(rows, 0.36, 0.12, 0.52, heads=(_("PREVENT (AHA 2023)"), _("10 years"), _("30 years")))
         yield paragraph(" ".join(prevent.remarks))
     if others := [
         (f"{score.label}: {score.counts}", score.percent or withheld, " ".join(score.remarks))
         for score in check.other_scores
     ]:
-        yield table(others, 0.56, 0.12, 0.32, heads=(_("Other scores"), _("10 years"), _("Notes")))
+        yield table(others, 0.36, 0.12, 0.52, heads=(_("Other scores"), _("10 years"), _("Notes")))
     if check.explanation:
         yield paragraph(check.explanation.for_clinician)
 
@@ -105,7 +108,7 @@ def _answers(check: CheckPresenter) -> Iterator[Block]:
     ]
     half = (len(cells) + 1) // 2
     rows = [(*left, *right) for left, right in zip_longest(cells[:half], cells[half:], fillvalue=("", ""))]
-    yield table(rows, 0.27, 0.23, 0.27, 0.23)
+    yield table(rows, 0.29, 0.21, 0.29, 0.21)
 
 
 def _small_print(record: Record) -> Iterator[Block]:

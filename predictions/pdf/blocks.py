@@ -86,9 +86,13 @@ def paragraph(text: object, style: Style = Style.BODY) -> Paragraph:
 
 def note(text: str) -> Note:
     """Someone's own words. Each line runs the way that its first letter does."""
-    return Note(
-        lines=[NoteLine(text=line, right_to_left=reads_right_to_left(line)) for line in lines_of(text)]
-    )
+    return Note(lines=list(map(_note_line, lines_of(text))))
+
+
+def _note_line(line: str) -> NoteLine:
+    if reads_right_to_left(line):
+        return NoteLine(text=line, right_to_left=True)
+    return NoteLine(text=with_numbers_in_place(line), right_to_left=False)
 
 
 def table(rows: Iterable[Sequence[object]], *shares: float, heads: Sequence[object] = ()) -> Table:

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator
+from functools import lru_cache
 
 from predictions.pdf import fonts
 
@@ -29,7 +30,7 @@ class Speller:
         return fonts.in_order(self._families, japanese=self._has_kana)
 
     def printable(self, text: str) -> str:
-        if text.isascii() and text.isprintable():
+        if text.isprintable() and all(map(_is_plain, set(text))):
             return text
         self._has_kana |= bool(KANA.search(text))
         return "".join(map(self._spelled, _letters(unicodedata.normalize("NFC", text))))
@@ -60,7 +61,7 @@ def reads_right_to_left(line: str) -> bool:
 
 def with_numbers_in_place(line: str) -> str:
     """For a left-to-right sentence. Unicode would move the 12 of "by محمد, 12 May" to the left of the name."""
-    if line.isascii():
+    if line.isascii() or "R" not in _directions("".join(set(line))):
         return line
     for found in reversed(list(NUMBER_AFTER_PHRASE.finditer(_directions(line)))):
         line = line[: found.end()] + LEFT_TO_RIGHT_MARK + line[found.end() :]
@@ -79,6 +80,12 @@ def _letters(text: str) -> Iterator[str]:
         if index == len(text) or not unicodedata.category(text[index]).startswith("M"):
             yield text[start:index]
             start = index
+
+
+@lru_cache(maxsize=1024)
+def _is_plain(character: str) -> bool:
+    """Nearly every text has no other kind, and needs no closer look."""
+    return not unicodedata.category(character).startswith("M") and fonts.family_with(character) == fonts.MAIN
 
 
 def _has_a_glyph(letter: str) -> bool:

@@ -67,7 +67,7 @@
 #set text(font: report.fonts, fallback: false, size: size, lang: report.language, ligatures: false)
 #set text(top-edge: 0.8em, bottom-edge: -0.2em, overhang: false)
 #set par(leading: 0.28em, spacing: 0.5em)
-#set table(stroke: (_, _) => (bottom: 0.3pt + rule), inset: (left: 0pt, right: gutter, y: 0.28em))
+#set table(stroke: (x: none, top: none, bottom: 0.3pt + rule), inset: (left: 0pt, right: gutter, y: 0.28em))
 #show heading: set text(fill: teal)
 #show heading: set block(above: 0.9em, below: 0.35em)
 #show heading.where(level: 1): set text(size: 1.43em)

@@ -118,7 +118,7 @@ def test_the_page_promises_outlines_only_for_a_kind_that_has_them(client, quick,
 
 
 def test_a_signed_reading_exports_its_own_outlines_numbers_and_words(client, client_of, clinician):
-    clinician.name = "Dr Zoë O^Neill"
+    clinician.name = "Dr Zoë 王 O^Neill"
     clinician.save()
     scans.give_form(clinician.patient_shares.get().patient)
     record = scans.analysed(client, scans.study_zip())
@@ -132,7 +132,7 @@ def test_a_signed_reading_exports_its_own_outlines_numbers_and_words(client, cli
     assert (
         report.VerifyingObserverSequence[0].VerifyingObserverName
         == contours.ContentCreatorName
-        == "Dr Zoë O Neill^"
+        == "Dr Zoë 王 O Neill^"
     )
     assert texts_in(report, codes.DCM.Conclusion) == [CONCLUSION]
     numbers = numbers_in(report)
@@ -151,7 +151,7 @@ def test_a_signed_reading_exports_its_own_outlines_numbers_and_words(client, cli
     )
     assert emptied.referenced_segment.referenced_segment_numbers == [3]
     printed = pdf_text(client, record)
-    assert "Signed by Dr Zoë O^Neill" in printed and " ".join(CONCLUSION.split()) in printed
+    assert "Signed by Dr Zoë 王 O^Neill" in printed and " ".join(CONCLUSION.split()) in printed
     assert f"LV ejection fraction {signed['lv_ef_percent']:.0f}%" in printed
 
 

@@ -101,6 +101,7 @@ def test_an_arabic_letter_takes_the_form_of_its_place_in_the_word():
         (pdf.paragraph("X אבג, 12 Y"), "Xגבא12Y"),
         (pdf.paragraph("אבג · 12"), "גבא12"),
         (pdf.paragraph("X אב 12 ג Y"), "Xג12באY"),
+        (pdf.note("X אב 12 Y"), "Xבא12Y"),
         (pdf.note("אב 12 XY ג"), "גXY12בא"),
         (pdf.paragraph("\u202eXY 12"), "XY1"),
     ],

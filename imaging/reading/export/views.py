@@ -2,6 +2,7 @@ from uuid import UUID
 
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 from django.views.decorators.http import require_http_methods, require_safe
 
@@ -52,7 +53,7 @@ def pdf(request: HttpRequest, record_id: UUID) -> HttpResponse:
     kind = kind_of(record)
     if not (isinstance(kind, ExamKind) and kind.has_pdf and kind.has_result(record)):
         raise Http404
-    disposition = f'attachment; filename="{slugify(kind.label)}.pdf"'
+    disposition = str(content_disposition_header(True, f"{slugify(kind.label, allow_unicode=True)}.pdf"))
     return HttpResponse(
         kind.pdf(record), content_type="application/pdf", headers={"Content-Disposition": disposition}
     )
