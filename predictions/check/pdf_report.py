@@ -1,4 +1,4 @@
-"""One page to take to the doctor."""
+"""A check to take to the doctor, on one page where it fits."""
 
 from collections.abc import Iterator
 from itertools import zip_longest
