@@ -51,7 +51,10 @@ RULES = {
     "second_opinions": (LINKED, "check"),
     "workup_for": (LINKED, "owner"),
     "image_cnn_comparison": (ANYONE,),
-    "pressure_advice": (ANYONE,),
+    **dict.fromkeys(("pressure_advice", "start", "start_questions", "start_keep"), (ANYONE,)),
+    "kept_answers": (SIGNED_IN, "wrong key"),  # it also needs the sender's cookie: see tests/first_visit
+    "check_step": (OWNER, "check", "step"),
+    "check_detail": (OWNER | LINKED, "check", "part of a result"),
     "language": (ANYONE,),
     "scan_images": (OWNER | LINKED, "scan"),
     "ecg_sign": (LINKED, "ecg"),
@@ -146,6 +149,7 @@ BODIES = {"api:reading": '{"taken_at": "2020-01-01T07:00Z", "pulse": 60}', "api:
 SHOW_A_RECORD = {
     "record",
     "record_status",
+    "check_detail",
     "report",
     "review",
     "scan_images",
@@ -229,6 +233,8 @@ def world(settings, tmp_path, make_user, client_of, patient, clinician, add_chec
         "task": "cleveland",
         "wrong key": "0",
         "first part": 0,
+        "step": "symptoms",
+        "part of a result": "numbers",
     }
     things["tracing"] = EchoTracing.objects.create(
         record_id=things["echo"], clips={"a4c": 1}, result={}, state=State.DONE
