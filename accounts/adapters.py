@@ -27,11 +27,13 @@ UNSHOWN_MESSAGES = {"account/messages/logged_in.txt", "account/messages/email_co
 
 
 class AccountAdapter(DefaultAccountAdapter):
-    # allauth's own words blame failed attempts, also where a code has only just been sent.
+    # allauth's own words speak of tokens, and blame failed attempts where a code has only just been sent.
     error_messages = DefaultAccountAdapter.error_messages | {
         "too_many_login_attempts": gettext_lazy(
             "Too many tries in a short time. Wait a little, then try again."
-        )
+        ),
+        "incorrect_code": gettext_lazy("That code is not right. Check it, and type it again."),
+        "invalid_password_reset": gettext_lazy("This link no longer works. Ask for a new one."),
     }
 
     def clean_email(self, email: str) -> str:
