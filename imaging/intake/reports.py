@@ -49,6 +49,8 @@ def waiting_imports(upload: Upload) -> list[Import]:
 
 def in_place_of_record(user: User, record_id: UUID) -> Upload | None:
     """An upload stands for its first record until that exists, and for good if it gave none."""
+    if not Upload.objects.filter(pk=record_id).exists():  # most ids that are polled are a form's
+        return None
     waiting = Import.objects.filter(pk=OuterRef("pk")).exclude(state=State.DONE)
     has_record = Exists(Record.objects.filter(pk=OuterRef("pk")))
     has_gone_on = Q(state=State.DONE, awaits_confirmation=False) & (Q(repeats=[]) | Q(has_record))

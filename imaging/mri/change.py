@@ -16,7 +16,7 @@ from predictions.models import Record, State
 from predictions.records.verdicts import verdicts_of
 
 MOST_TRIED = 5  # earlier MRIs, of which the latest may be undated or disputed
-# Up to these, two measurings of an unchanged heart can differ. docs/reference/mri-reports.md derives them.
+# Up to these, two measurings of an unchanged heart can differ. docs/reference/mri.md derives them.
 MEASURING_ERROR = {
     Measure.LV_EF: 7,
     Measure.LV_EDV: 20,

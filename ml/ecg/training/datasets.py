@@ -1,4 +1,4 @@
-"""Lists and reads the labelled ECGs. docs/reference/ecg-models.md gives their layout."""
+"""Lists and reads the labelled ECGs. docs/reference/training.md gives their layout."""
 
 import ast
 import csv
@@ -15,7 +15,7 @@ from ml.refusal import Refusal
 
 Recording = TypeVar("Recording", Ecg, SingleLeadEcg)
 
-LAYOUT = "See docs/reference/ecg-models.md."
+LAYOUT = "See docs/reference/training.md."
 TEST_FOLD = 10  # of PTB-XL: the one on which published figures are measured
 RHYTHMS = frozenset({"AFIB", "AFLT", "PACE"})
 SNOMED_CODES = {  # Chapman's codes for PTB-XL's labels

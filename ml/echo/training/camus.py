@@ -39,7 +39,7 @@ class Patient:
 def read_camus(folder: Path) -> list[Patient]:
     patients = [_patient(path.parent) for path in sorted(folder.glob("*/4CH_ED.jpg"))]
     if len(patients) < 2:
-        raise Refusal(f"{folder} needs a folder for each patient. See docs/reference/echo-model.md.")
+        raise Refusal(f"{folder} needs a folder for each patient. See docs/reference/training.md.")
     return patients
 
 

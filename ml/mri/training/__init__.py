@@ -1,4 +1,4 @@
-"""Rebuilds the MRI models. docs/reference/mri-models.md describes the data."""
+"""Rebuilds the MRI models. docs/reference/training.md describes the data."""
 
 from ml.mri.training.build import train
 

@@ -47,7 +47,7 @@ class Record:
 def records(data: Path) -> list[Record]:
     headers = sorted(header for header in data.rglob("*.hea") if header.with_suffix(".ii").exists())
     if not headers:
-        raise Refusal(f"{data} holds no WFDB records with marks. See docs/reference/ecg.md.")
+        raise Refusal(f"{data} holds no WFDB records with marks. See docs/reference/training.md.")
     return [_record(header) for header in headers]
 
 
