@@ -10,6 +10,7 @@ from accounts.wording import say
 from predictions.check.presenter import CheckPresenter
 from predictions.models import Record
 from predictions.pdf import Block, Style, letterhead, note, one_page, paragraph, table
+from predictions.plan.band_meaning import band_meaning
 
 LATEST_REVIEWS = 3
 
@@ -39,6 +40,8 @@ def _heading(check: CheckPresenter) -> Iterator[Block]:
 def _message(check: CheckPresenter) -> Iterator[Block]:
     """The band and the next step. Every other figure is detail."""
     yield paragraph(_("Risk band: %(band)s") % {"band": check.band_label or _("Not known")}, Style.HEADING)
+    if check.band is not None:
+        yield paragraph(band_meaning(check.advice))
     if step := check.next_step:
         yield paragraph(
             step.heading,

@@ -94,7 +94,7 @@ def _conditions(shown: PatientPlan) -> Iterator[Block]:
 def _small_print(shown: PatientPlan) -> Iterator[Block]:
     yield paragraph(_("About this plan"), Style.HEADING)
     if any(part.unchecked for part in (*shown.plan.reasons, *shown.plan.conditions, *shown.plan.notes)):
-        yield paragraph(f"{UNCHECKED} {_('Found by a model, and not yet checked by a clinician.')}")
+        yield paragraph(UNCHECKED + " " + _("Found by a model, and not yet checked by a clinician."))
 
 
 def _due(row: StepRow) -> str:

@@ -1,4 +1,5 @@
 import io
+import re
 from datetime import timedelta
 
 import pytest
@@ -202,7 +203,7 @@ def test_the_report_keeps_names_and_notes_as_text(client_of, patient, clinician,
     )
     pages = PdfReader(io.BytesIO(client_of(patient).get(f"/records/{record.pk}/report/").content)).pages
     text = " ".join(word for page in pages for word in page.extract_text().split())
-    assert "Risk band: Raised See a doctor about your blood pressure" in text[:200]
+    assert re.search(r"Risk band: Raised Your risk [^%]* See a doctor about your blood pressure", text[:350])
     assert patient.name in text
     assert text.count("size=90>word") == 200
     assert f"Death from heart disease {record.result['heart_death']['value']:.1%}" in text
