@@ -1,13 +1,16 @@
 """Collects the text that is marked for translation, and compiles a catalogue, without GNU gettext."""
 
+import ast
+import json
 import re
 from collections.abc import Iterator, Sequence
 from copy import deepcopy
 from io import BytesIO
 from pathlib import Path
+from typing import NamedTuple
 
 from babel.messages.catalog import Catalog, Message
-from babel.messages.extract import DEFAULT_KEYWORDS, extract
+from babel.messages.extract import extract
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po, write_po
 from django.utils.translation import templatize, to_locale
@@ -17,34 +20,55 @@ from accounts.languages import SPANISH, SPANISH_WITH_POINT
 FOLDER = Path(__file__).parent
 ROOT = FOLDER.parent.parent
 PACKAGES = ("accounts", "cardioweb", "imaging", "ml", "predictions")
-MARKS = DEFAULT_KEYWORDS | {
-    "gettext_noop": None,
-    "gettext_lazy": None,
-    "ngettext_lazy": (1, 2),
-    "pgettext_lazy": ((1, "c"), 2),
+# What each function's first arguments are.
+MARKS = {
+    **dict.fromkeys(("_", "gettext", "gettext_lazy", "gettext_noop"), ("text",)),
+    **dict.fromkeys(("ngettext", "ngettext_lazy"), ("text", "plural")),
+    **dict.fromkeys(("pgettext", "pgettext_lazy"), ("context", "text")),
+    **dict.fromkeys(("npgettext", "npgettext_lazy"), ("context", "text", "plural")),
 }
+
+
+class Marked(NamedTuple):
+    line: int
+    text: str | tuple[str, ...]
+    context: str | None = None
 
 
 def marked_text() -> Catalog:
     found = Catalog()
-    for path, code in _sources():
-        place = str(path.relative_to(ROOT))
-        for line, text, comments, context in extract(
-            "python", BytesIO(code.encode()), MARKS, comment_tags=["Translators:"]
-        ):
-            found.add(text, locations=[(place, line)], auto_comments=comments, context=context)
+    for pattern, marked_in in (
+        *((f"{package}/**/*.py", _in_code) for package in PACKAGES),
+        ("templates/**/*.*", _in_template),
+        ("ml/models/*/card.json", _in_card),
+    ):
+        for path in sorted(ROOT.glob(pattern)):
+            for line, text, context in marked_in(path.read_text("utf-8")):
+                found.add(text, locations=[(str(path.relative_to(ROOT)), line)], context=context)
     return found
 
 
-def _sources() -> Iterator[tuple[Path, str]]:
-    for package in PACKAGES:
-        for path in sorted((ROOT / package).rglob("*.py")):
-            code = path.read_text("utf-8")
-            if "gettext" in code and "migrations" not in path.parts:
-                yield path, code
-    for path in sorted((ROOT / "templates").rglob("*.*")):
-        # In brackets, the indentation that is left of the template means nothing.
-        yield path, f"({templatize(path.read_text('utf-8'))})"
+def _in_code(code: str) -> Iterator[Marked]:
+    """Babel's own reader misses some calls inside f-strings."""
+    for node in ast.walk(ast.parse(code)) if "gettext" in code else ():
+        if isinstance(node, ast.Call):
+            function = getattr(node.func, "id", getattr(node.func, "attr", ""))
+            arguments = zip(MARKS.get(function, ()), node.args, strict=False)
+            given = {name: str(each.value) for name, each in arguments if isinstance(each, ast.Constant)}
+            if text := given.get("text"):
+                whole = (text, given["plural"]) if "plural" in given else text
+                yield Marked(node.lineno, whole, given.get("context"))
+
+
+def _in_template(template: str) -> Iterator[Marked]:
+    code = f"({templatize(template)})"  # in brackets, what is left of the indentation means nothing
+    for line, text, _comments, context in extract("python", BytesIO(code.encode())):
+        yield Marked(line, text, context)
+
+
+def _in_card(card: str) -> Iterator[Marked]:
+    """Results and the models' page quote a model's terms."""
+    yield Marked(1, json.loads(card)["terms"])
 
 
 def source_of(language: str) -> Path:

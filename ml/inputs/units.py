@@ -36,7 +36,6 @@ class Unit:
 
 YEARS = Unit(gettext_noop("years"), spellings=("y", "yr", "yrs", "year"), ucum="a")
 CM = Unit("cm")
-# Translators: inches, as a short unit.
 INCHES = Unit(gettext_noop("in"), 2.54, spellings=("inch", "inches", "[in_us]"), ucum="[in_i]")
 FEET = Unit(gettext_noop("ft"), 12 * INCHES.scale, decimals=1, spellings=("feet",), part=INCHES)
 KG = Unit("kg", decimals=1, spellings=("kgs",))
