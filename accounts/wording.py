@@ -5,6 +5,7 @@ import re
 from django.utils.formats import get_format
 from django.utils.translation import get_language, gettext
 
+from ml.stored_english import in_todays_words
 from ml.wording import Message, render, unpacked
 
 # Not a part of a name or a version, such as T1.5 or 1.2.3.
@@ -14,8 +15,13 @@ SHORT_DECIMAL = re.compile(r"(\d+)[.,](\d{1,2})")
 
 def say(stored: Message | str) -> str:
     """Takes a Message, or a text column that holds one."""
-    message = unpacked(stored) if isinstance(stored, str) else stored
+    message = _in_column(stored) if isinstance(stored, str) else stored
     return render(message) if get_language() == "en" else render(message, gettext, local_figures)
+
+
+def _in_column(column: str) -> Message:
+    is_ready = column.startswith("{") or gettext(column) != column
+    return unpacked(column) if is_ready else in_todays_words(column)
 
 
 def local_figures(english: str) -> str:
