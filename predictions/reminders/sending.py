@@ -1,11 +1,13 @@
 """A worker's chore. Any number may run it at once, since each claims a person's row before it sends."""
 
 import logging
-from datetime import datetime, time, timedelta
+from datetime import date, datetime, time, timedelta
 from smtplib import SMTPRecipientsRefused
+from urllib.parse import urlsplit
+from uuid import uuid5
 
 from django.conf import settings
-from django.core.mail import EmailMessage
+from django.core.mail import EmailMessage, get_connection
 from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils import timezone
@@ -14,6 +16,7 @@ from django.utils.translation import gettext as _
 from accounts.emails import with_notice
 from accounts.languages import in_language_of
 from accounts.time_zones import in_zone_of
+from predictions.database_outage import outlast_database_outage
 from predictions.models import Reminders
 from predictions.reminders.due import is_due
 
@@ -21,6 +24,7 @@ logger = logging.getLogger(__name__)
 
 SEND_FROM = time(7)  # on the person's own clock
 CLAIM_LIFE = timedelta(minutes=10)  # far longer than a mail server is waited for
+PERMANENT_FROM = 500  # a lower SMTP code means "try later"
 
 
 def send_due() -> None:
@@ -43,33 +47,45 @@ def send_due() -> None:
 
 
 def _remind(chosen: Reminders) -> None:
+    """SMTP cannot take part in a transaction, so the note follows the server's yes at once, before the goodbye."""
     with in_zone_of(chosen.patient), in_language_of(chosen.patient):
-        today, last_sent_on = timezone.localdate(), chosen.last_sent_on
-        if is_due(chosen, today) and _send(chosen):
-            last_sent_on = today
+        today = timezone.localdate()
         tomorrow = timezone.make_aware(datetime.combine(today + timedelta(1), SEND_FROM))
-    Reminders.objects.filter(pk=chosen.pk).update(
-        last_sent_on=last_sent_on, next_look_at=tomorrow, claimed_until=timezone.now()
+        if not is_due(chosen, today):
+            _release(chosen, next_look_at=tomorrow)
+            return
+        with get_connection() as server:
+            try:
+                server.send_messages([_email(chosen, today)])
+            except SMTPRecipientsRefused as refusal:
+                logger.warning("The mail server refused a reminder's address. It will be tried again.")
+                is_for_good = all(code >= PERMANENT_FROM for code, _why in refusal.recipients.values())
+                _release(chosen, next_look_at=tomorrow if is_for_good else timezone.now() + CLAIM_LIFE)
+            else:
+                _release(chosen, next_look_at=tomorrow, last_sent_on=today)
+
+
+def _release(chosen: Reminders, **fields: date) -> None:
+    """It waits for a database that is away, or an email that has gone would be sent again."""
+    outlast_database_outage(
+        lambda: Reminders.objects.filter(pk=chosen.pk).update(claimed_until=timezone.now(), **fields)
     )
 
 
-def _send(chosen: Reminders) -> bool:
-    """The same words for everyone and every reason. Returns False if the server refuses this address."""
+def _email(chosen: Reminders, today: date) -> EmailMessage:
+    """The same words for everyone and every reason. A repeat has the same id, for a mailbox to drop it by."""
     site = settings.SITE_URL or chosen.site_url
     stop_url = site + reverse("stop_reminders", args=[chosen.stop_key])
-    body = render_to_string("predictions/reminders/email.txt", {"site": site, "stop_url": stop_url})
-    try:
-        EmailMessage(
-            settings.ACCOUNT_EMAIL_SUBJECT_PREFIX + _("The reminder that you asked for"),
-            with_notice(body),
-            to=[chosen.patient.email],
-            headers={
-                "List-Unsubscribe": f"<{stop_url}>",
-                "List-Unsubscribe-Post": "List-Unsubscribe=One-Click",  # RFC 8058
-                "Auto-Submitted": "auto-generated",
-            },
-        ).send()
-    except SMTPRecipientsRefused:
-        logger.warning("The mail server refused a reminder's address. It will be tried again tomorrow.")
-        return False
-    return True
+    return EmailMessage(
+        settings.ACCOUNT_EMAIL_SUBJECT_PREFIX + _("The reminder that you asked for"),
+        with_notice(
+            render_to_string("predictions/reminders/email.txt", {"site": site, "stop_url": stop_url})
+        ),
+        to=[chosen.patient.email],
+        headers={
+            "Message-ID": f"<{uuid5(chosen.stop_key, today.isoformat()).hex}@{urlsplit(site).hostname}>",
+            "List-Unsubscribe": f"<{stop_url}>",
+            "List-Unsubscribe-Post": "List-Unsubscribe=One-Click",  # RFC 8058
+            "Auto-Submitted": "auto-generated",
+        },
+    )
