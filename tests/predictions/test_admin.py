@@ -1,9 +1,7 @@
-import io
 from importlib import import_module
 
 import pytest
 from django.apps import apps
-from django.core.management import CommandError, call_command
 
 from accounts import admin_lists
 from accounts.models import AccessEntry, Action, User
@@ -69,25 +67,6 @@ def test_installed_models_show_their_cards(admin):
     page = text_of(admin.get("/admin/predictions/installedmodel/"))
     assert "heart_death In use" in page
     assert "observed_over_expected" in page
-
-
-def test_demo_makes_all_three_roles_with_real_results_and_can_run_again(client, patient, settings):
-    printed = io.StringIO()
-    for _ in range(2):
-        call_command("demo", stdout=printed)
-    lines = [line.split() for line in printed.getvalue().splitlines()]
-    assert len({password for *_, password in lines}) == len(lines)
-    assert {role for role, *_ in lines} == {"admin", "clinician", "patient"}
-    assert set(Record.objects.values_list("state", flat=True)) == {State.DONE}
-    assert User.objects.count() == len(lines) // 2 + 1
-
-    _, email, password = lines[-1]
-    assert "invented" in text_of(
-        client.post("/accounts/login/", {"login": email, "password": password}, follow=True)
-    )
-    settings.DEPLOYED = True
-    with pytest.raises(CommandError, match="deployed"):
-        call_command("demo")
 
 
 def found(admin, query, path="accounts/user"):

@@ -1,9 +1,13 @@
 import secrets
+<<<<<<< Updated upstream
 from datetime import timedelta
+=======
+>>>>>>> Stashed changes
 from typing import Any
 
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError, call_command
+<<<<<<< Updated upstream
 from django.utils import timezone
 
 from accounts.models import User
@@ -103,6 +107,16 @@ PATIENTS: dict[str, list[dict[str, Any]]] = {
 
 class Command(BaseCommand):
     help = "Add example accounts with invented histories, in place of any from an earlier run."
+=======
+
+from accounts.models import User
+from cardioweb.demo import others
+from cardioweb.demo.year import Year
+
+
+class Command(BaseCommand):
+    help = "Add example accounts with invented histories, in place of any from an earlier run. Alex has a year's."
+>>>>>>> Stashed changes
 
     def add_arguments(self, parser: Any) -> None:
         parser.add_argument("--remove", action="store_true", help="Only remove the example accounts.")
@@ -118,6 +132,7 @@ class Command(BaseCommand):
         clinician = self._account(
             "clinician", "clinician", "Dr Example", is_clinician=True, workplace="Invented Clinic"
         )
+<<<<<<< Updated upstream
         for name, checks in PATIENTS.items():
             patient = self._account("patient", name.lower(), f"{name} Example")
             patient.shares.create(clinician=clinician)
@@ -125,12 +140,21 @@ class Command(BaseCommand):
         for record in Record.objects.filter(patient__is_example=True, patient__name__startswith="Dana"):
             note = "An invented note: let us go over this at your next visit."
             add_review(record, clinician, verdict=Verdict.AGREE, note=note)
+=======
+        Year(self._patient("Alex"), clinician).live()
+        for name in others.PATIENTS:
+            others.add_history(name, self._patient(name), clinician)
+
+    def _patient(self, name: str) -> User:
+        return self._account("patient", name.lower(), f"{name} Example")
+>>>>>>> Stashed changes
 
     def _account(self, role: str, handle: str, name: str, **fields: Any) -> User:
         email, password = f"{handle}@demo.invalid", secrets.token_hex(8)
         user = User.objects.create_user(email, password, name=name, is_example=True, **fields)
         self.stdout.write(f"{role:10} {email:24} {password}")
         return user
+<<<<<<< Updated upstream
 
 
 def _add_history(patient: User, checks: list[dict[str, Any]]) -> None:
@@ -143,3 +167,5 @@ def _add_history(patient: User, checks: list[dict[str, Any]]) -> None:
             raise CommandError(form.errors.as_text())
         when = timezone.now() - timedelta(days=182 * (len(checks) - 1 - index) + 3)
         lifecycle.run(Record, str(save_check(form, patient, patient, when)))
+=======
+>>>>>>> Stashed changes
