@@ -58,7 +58,7 @@ def test_the_owners_code_makes_the_change_and_the_old_address_is_told(owner, pat
     assert mailoutbox[-1].to == [OLD] and NEW in mailoutbox[-1].body
     assert addresses_of(patient) == {NEW}
     assert signs_in(NEW) and not signs_in(OLD)
-    assert "Bad Token" in text_of(Client().get(old_link))
+    assert "This link no longer works" in text_of(Client().get(old_link))
 
 
 def test_it_takes_the_password(owner, mailoutbox):

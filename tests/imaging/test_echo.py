@@ -84,14 +84,14 @@ def test_a_discs_report_counts_once_the_scan_is_confirmed_and_until_it_is_remove
     work()
     assert stated(patient).items() >= {"lvef": 38, "aortic_stenosis": "severe"}.items()
     assert (plan_of(patient.pk).band, statuses(patient)["valve"]) == (Band.HIGH, Status.FOUND)
-    assert "From the structured report on the disc" in page(client, record)
+    assert "From the report on the disc" in page(client, record)
 
     enter(client, record, lvef="38", aortic_stenosis="moderate")
     sources = {
         name: each["source"] for name, each in from_api(client, patient, record)["result"]["report"].items()
     }
     assert sources == {
-        "lvef": "From the structured report on the disc",
+        "lvef": "From the report on the disc",
         "aortic_stenosis": "Entered by the patient",
     }
 

@@ -156,7 +156,7 @@ def test_clips_that_cannot_be_measured_say_why_and_others_can_be_picked(client, 
     assert "no calibration" in numbers and "mL" not in numbers
 
     for change, reason in (
-        (lambda clip: clip["es"].update(frame=clip["ed"]["frame"]), "are the same phase"),
+        (lambda clip: clip["es"].update(frame=clip["ed"]["frame"]), "are the single moment"),
         (lambda clip: clip["es"].update(outline=[]), "draw the ventricle"),
         (lambda clip: clip["es"].update(outline=clip["ed"]["outline"]), "shrink"),
         (lambda clip: clip["ed"].update(outline=[[0, 0], [5, 5], [9, 9]]), "shaped like"),

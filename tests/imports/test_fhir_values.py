@@ -137,7 +137,7 @@ def test_missing_pages_are_said_before_and_after(own):
     [
         (b"<Bundle/>", "can't tell what this is"),
         (b"[" * 100_000, "can't tell what this is"),
-        (b'{"resourceType": "Patient"}', "not a FHIR Bundle"),
+        (b'{"resourceType": "Patient"}', "not a health record"),
         (bundle({"resourceType": "Encounter"}), "Nothing to add from this file"),
     ],
     ids=range(4),

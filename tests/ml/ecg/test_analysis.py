@@ -136,13 +136,13 @@ def test_a_long_recording_is_read_where_it_is_clear():
 @pytest.mark.parametrize(
     ("leads", "cause"),
     [
-        (np.zeros((12, 5000)), "flat in every lead"),
-        (with_lead(8, 0.4), "flat in lead V3"),
-        (with_lead(8, 5, slice(3000, None)), "flat in lead V3"),
-        (with_lead(1, RANDOM.normal(0, 0.002, 5000)), "flat in lead II"),
-        (with_lead(11, RANDOM.normal(0, 0.5, 5000)), "noisy in lead V6"),
-        (with_lead(1, RANDOM.normal(0, 0.5, 5000)), "noisy in lead II"),
-        (with_lead(0, np.nan, slice(500)), "gaps in lead I"),
+        (np.zeros((12, 5000)), "comes loose: all of them"),
+        (with_lead(8, 0.4), "comes loose: V3"),
+        (with_lead(8, 5, slice(3000, None)), "comes loose: V3"),
+        (with_lead(1, RANDOM.normal(0, 0.002, 5000)), "comes loose: II"),
+        (with_lead(11, RANDOM.normal(0, 0.5, 5000)), "too noisy: V6"),
+        (with_lead(1, RANDOM.normal(0, 0.5, 5000)), "too noisy: II"),
+        (with_lead(0, np.nan, slice(500)), "have gaps: I"),
         (RANDOM.normal(0, 0.5, (12, 5000)), "too noisy"),
         (np.tile(RANDOM.normal(0, 0.05, 5000).cumsum(), (12, 1)), "too noisy"),
         (heartbeats() + RANDOM.normal(0, 0.8, (12, 5000)), "too noisy"),
@@ -152,8 +152,8 @@ def test_a_long_recording_is_read_where_it_is_clear():
         (np.tile(heartbeats()[1], (12, 1)), "same trace"),
         (heartbeats(seconds=2.5), "lasts 2.5 seconds"),
         (np.zeros((12, 0)), "too short"),
-        (heartbeats() * 1000, "units"),
-        (heartbeats() / 1000, "units"),
+        (heartbeats() * 1000, "scale must be wrong"),
+        (heartbeats() / 1000, "scale must be wrong"),
     ],
 )
 def test_a_refusal_names_its_cause(leads, cause):

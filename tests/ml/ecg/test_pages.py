@@ -72,8 +72,8 @@ def without(leads, rows, during):
     [
         (page(quivering(0)), "life-threatening rhythm"),
         (page(heartbeats([0.8, 0.8, 3.2]), 4, ["II"]), "life-threatening rhythm"),
-        (page(heartbeats() * (np.c_[:12] != 8)), "flat in lead V3"),
-        (without(page(heartbeats()), 8, slice(3000)), "too little of lead V3"),
+        (page(heartbeats() * (np.c_[:12] != 8)), "comes loose: V3"),
+        (without(page(heartbeats()), 8, slice(3000)), "too little of these leads: V3"),
         (without(page(heartbeats(), 2), slice(None), slice(2000, 2500)), "gap in every lead"),
     ],
 )

@@ -48,8 +48,8 @@ def spoil_slice(index):
 CASES = {
     "child": (lambda cine: replace(cine, subject=Subject(age_years=17)), "child"),
     "single slice": (slices([4]), "single slice"),
-    "single phase": (pixels(lambda images: images[:, :1]), "single phase"),
-    "one phase repeated": (pixels(lambda images: images[:, [0] * 8]), "same phase"),
+    "single moment": (pixels(lambda images: images[:, :1]), "single moment"),
+    "one phase repeated": (pixels(lambda images: images[:, [0] * 8]), "single moment"),
     "three slices": (slices([0, 4, 8]), "part of the heart"),
     "basal half": (slices([0, 1, 2, 3, 4]), "part of the heart"),
     "apical half": (slices([5, 6, 7, 8, 9]), "part of the heart"),
@@ -62,13 +62,13 @@ CASES = {
     "blank": (pixels(np.zeros_like), "No heart"),
     "noise": (pixels(noise), "No heart"),
     "blobs": (pixels(lambda images: gaussian_filter(noise(images), (1, 1, 6, 6))), "No heart|traced"),
-    "limb": (pixels(limb), "No heart|traced|same phase"),
+    "limb": (pixels(limb), "No heart|traced|single moment"),
     "black blood": (pixels(lambda images: images.max() - images), "No heart|traced"),
     "a slice of noise": (spoil_slice(4), "traced"),
     "a slice of noise near the base": (spoil_slice(2), "traced"),
     "frames out of order": (pixels(lambda images: images[:, [0, 4, 9, 3, 1, 5, 8, 2, 7, 6]]), "jumps"),
-    "not a number": (pixels(lambda images: np.where(images > 600, np.nan, images)), "not numbers"),
-    "spacing in metres": (lambda cine: replace(cine, pixel_spacing_mm=(0.0016, 0.0016)), "pixel size"),
+    "not a number": (pixels(lambda images: np.where(images > 600, np.nan, images)), "images are damaged"),
+    "spacing in metres": (lambda cine: replace(cine, pixel_spacing_mm=(0.0016, 0.0016)), "states a scale"),
 }
 
 

@@ -95,7 +95,7 @@ def test_a_photo_is_upright_and_keeps_no_metadata(path, kind):
 
 def test_a_bomb_and_a_heic_are_refused(path):
     Image.new("1", (12_000, 12_000)).save(path, "PNG")
-    with pytest.raises(Refusal, match="million pixels"):
+    with pytest.raises(Refusal, match="megapixels"):
         photos.clean_photo(path)
     path.write_bytes(b"\0\0\0\x18ftypheic" + bytes(40))
     with pytest.raises(Refusal, match="Save it as a JPEG"):

@@ -104,22 +104,22 @@ def test_plots_that_clip_their_signal_and_have_scales_of_their_own():
         ({"footer": "", "pulse": None}, "its paper speed"),
         ({"footer": "25 mm/s", "pulse": None}, "how tall a millivolt is"),
         ({"size": 0.9, "grid": (), "pulse": None}, "no grid or calibration pulse"),
-        ({"footer": "25 mm/s  5 mm/mV"}, "doesn't fit its printed gain"),
-        ({"footer": "25 mm/s  10 mm/mV", "chest_gain": 5}, "doesn't fit its printed gain"),
-        ({"footer": "25 mm/s  10 mm/mV  5 mm/mV"}, "which of its printed gains"),
+        ({"footer": "25 mm/s  5 mm/mV"}, "doesn't fit its printed scale"),
+        ({"footer": "25 mm/s  10 mm/mV", "chest_gain": 5}, "doesn't fit its printed scale"),
+        ({"footer": "25 mm/s  10 mm/mV  5 mm/mV"}, "which of its printed scales"),
         ({"footer": "25 mm/s  50 mm/s  10 mm/mV"}, "which of its printed speeds"),
         ({"footer": "12.5 mm/s  10 mm/mV"}, "doesn't fit its printed speed"),
         ({"footer": "50 mm/s  10 mm/mV"}, "its paper speed"),
         ({"footer": "", "header": ("HR 140",)}, "its paper speed"),
         ({"labels": {"I": "II", "II": "I"}}, "don't add up"),
         ({"labels": {"aVL": "aVF", "aVF": "aVL"}}, "don't add up"),
-        ({"labels": {"V2": "V3"}}, "two different traces are labelled V3"),
-        ({"labels": {"V4": "V4R"}}, "missing lead V4"),
+        ({"labels": {"V2": "V3"}}, "Two different traces are labelled V3"),
+        ({"labels": {"V4": "V4R"}}, "missing from the ECG: V4"),
         ({"labels": {"I": ""}, "rows": 6, "columns": 2, "pen": "row"}, "which trace is which lead"),
         ({"labels": {"V2": ""}}, "where one lead ends"),
         ({"labels": dict.fromkeys(LEADS, "")}, "which trace is which lead"),
         ({"labels": dict.fromkeys(LEADS, ""), "strips": (), "pen": "row"}, "which trace is which lead"),
-        ({"rows": 6, "columns": 1, "strips": (), "order": LEADS[:6]}, "missing leads V1"),
+        ({"rows": 6, "columns": 1, "strips": (), "order": LEADS[:6]}, "missing from the ECG: V1"),
     ],
 )
 def test_no_scale_or_lead_is_guessed(changes, reason):
@@ -198,7 +198,7 @@ def test_six_limb_leads_of_a_hand_held_recorder_give_lead_i():
 
 
 def test_a_strip_of_another_lead_is_refused():
-    with pytest.raises(Refusal, match="missing leads I, III"):
+    with pytest.raises(Refusal, match="missing from the ECG: I, III"):
         read(draw_strip(STRIP[:3000], HERTZ, Layout(header=("Lead II",))))
 
 

@@ -109,7 +109,7 @@ def test_an_inner_zip_that_swells(upload):
 
 
 def test_a_gzip_bomb_is_not_inflated(upload):
-    assert "no DICOM or NIfTI" in refusal(upload([gzip.compress(b"")[:10] + deflated(b"", 4000)]))
+    assert "no scan and no ECG" in refusal(upload([gzip.compress(b"")[:10] + deflated(b"", 4000)]))
 
 
 def test_a_nifti_that_trails_a_bomb(upload):
@@ -128,13 +128,13 @@ def test_a_deflated_dicom_bomb(upload):
     file = encode(stack(SMALL)[0], uid.DeflatedExplicitVRLittleEndian)
     meta = file[: file.index(b"1.2.840.10008.1.2.1.99") + 22]
     endless = struct.pack("<HH2s2xI", 0x0009, 0x1000, b"OB", 4000 * MB)
-    assert "far larger header" in refusal(upload([meta + deflated(endless, 4000)]), 200)
+    assert "far more details" in refusal(upload([meta + deflated(endless, 4000)]), 200)
 
 
 def test_a_header_of_countless_elements(upload_refusal, monkeypatch):
     monkeypatch.setattr(limits, "MAX_HEADER_ELEMENTS", 1000)
     element = struct.pack("<HH2sH", 0x0009, 0x1000, b"LO", 0)
-    assert "far larger header" in upload_refusal([bytes(128) + b"DICM" + element * 2000])
+    assert "far more details" in upload_refusal([bytes(128) + b"DICM" + element * 2000])
 
 
 @pytest.mark.parametrize("length", [16_000, 2**32 - 1], ids=["stated", "undefined"])
@@ -145,7 +145,7 @@ def test_a_sequence_of_countless_items(upload_refusal, monkeypatch, limit, lengt
     frames = (
         struct.pack("<HH2s2xI", 0x5200, 0x9230, b"SQ", length) + struct.pack("<HHI", 0xFFFE, 0xE000, 0) * 2000
     )
-    assert "far larger header" in upload_refusal([bytes(128) + b"DICM" + modality + frames])
+    assert "far more details" in upload_refusal([bytes(128) + b"DICM" + modality + frames])
 
 
 def test_sequences_nested_without_end(upload):

@@ -134,15 +134,15 @@ def test_an_upload_is_of_one_person_whatever_its_formats(upload, upload_refusal,
     [
         (lambda: muse(LEADS)[:-200], "damaged"),
         (lambda: scp(LEADS)[:-200], "damaged"),
-        (lambda: muse(LEADS, unit=""), "scale in volts"),
+        (lambda: muse(LEADS, unit=""), "how large its waves are"),
         (
             lambda: muse(LEADS).replace(
                 b"<RestingECG>", b'<!DOCTYPE RestingECG [<!ENTITY a "b">]><RestingECG>'
             ),
             "damaged",
         ),
-        (lambda: philips(LEADS, compression="Other"), "version or compression"),
-        (lambda: muse(LEADS).replace(b">V3<", b">V3R<"), "missing lead V3"),
+        (lambda: philips(LEADS, compression="Other"), "way that we can't read"),
+        (lambda: muse(LEADS).replace(b">V3<", b">V3R<"), "missing from the ECG: V3"),
         (lambda: muse(LEADS).replace(b"Base>500", b"Base>5"), "5 samples a second"),
         (lambda: muse(LEADS).replace(b"PerBit>5", b"PerBit>1e300"), "voltages that no recorder gives"),
         (lambda: muse(LEADS) + b" " * limits.MAX_ECG_FILE_BYTES, "larger than 8 MB"),

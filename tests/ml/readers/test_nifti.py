@@ -62,10 +62,10 @@ def test_a_nifti_beside_a_study_is_an_exam_of_its_own(upload):
 @pytest.mark.parametrize(
     ("form", "cause"),
     [
-        (lambda: nifti(DATA[..., 0]), "single phase"),
-        (lambda: nifti(DATA[..., :1]), "single phase"),
+        (lambda: nifti(DATA[..., 0]), "single moment"),
+        (lambda: nifti(DATA[..., :1]), "single moment"),
         (lambda: nifti(DATA[:, :, :1]), "single slice"),
-        (lambda: nifti(DATA.astype(np.complex64)), "not a grey 4-D image"),
+        (lambda: nifti(DATA.astype(np.complex64)), "not a grey, moving scan"),
         (lambda: nifti(zooms=(1, 1, 1, 1)), "can't be right"),
         (lambda: nifti()[:80] + bytes(4) + nifti()[84:], "can't be right"),
         (lambda: nifti()[:-10], "damaged"),

@@ -55,7 +55,7 @@ def test_mixed_syntaxes_and_frames_split_into_fragments(read):
 
 
 def test_an_unsupported_compression_is_named(exam_refusal):
-    assert "MPEG2 Main Profile" in exam_refusal([encode(enhanced(stack(PIXELS)), uid.MPEG2MPML)])
+    assert "way that we can't read" in exam_refusal([encode(enhanced(stack(PIXELS)), uid.MPEG2MPML)])
 
 
 def test_other_series_are_never_decoded(read):

@@ -166,7 +166,7 @@ def test_a_later_cine_that_suits_less_is_passed_over(read, options):
 
 def test_a_stack_at_an_odd_angle_is_used_only_if_named_short_axis(read, exam_refusal):
     assert_clean(read(stack(PIXELS, orientation=TWO_CHAMBER, SeriesDescription="cine_SAX")), Note.ANGLE)
-    assert "no short-axis cine" in exam_refusal(stack(PIXELS, orientation=TWO_CHAMBER))
+    assert "none of the moving slices" in exam_refusal(stack(PIXELS, orientation=TWO_CHAMBER))
 
 
 def test_missing_and_invalid_tags(read):
@@ -310,12 +310,12 @@ def test_few_phases_carry_a_warning(read):
     [
         (lambda: stack(PIXELS[:, :1], Modality="CT"), "a CT scan"),
         (lambda: stack(PIXELS[:1, :1], Modality="XA"), "an angiogram"),
-        (lambda: stack(PIXELS[:, :1], orientation=SAGITTAL, BodyPartExamined="KNEE"), "no short-axis cine"),
-        (lambda: stack(PIXELS[:, :1], ScanningSequence="SE", BodyPartExamined="KNEE"), "no short-axis cine"),
-        (lambda: stack(PIXELS[:3], orientation=AXIAL), "no short-axis cine"),
+        (lambda: stack(PIXELS[:, :1], orientation=SAGITTAL, BodyPartExamined="KNEE"), "none of the moving slices"),
+        (lambda: stack(PIXELS[:, :1], ScanningSequence="SE", BodyPartExamined="KNEE"), "none of the moving slices"),
+        (lambda: stack(PIXELS[:3], orientation=AXIAL), "none of the moving slices"),
         (lambda: clean_files()[:1], "single slice"),
         (lambda: clean_files()[:10], "single slice"),
-        (lambda: clean_files()[::10], "single phase"),
+        (lambda: clean_files()[::10], "single moment"),
         (lambda: stack(PIXELS[:, :4], beat_ms=320, NominalInterval=800), "part of a beat"),
         (lambda: stack(PIXELS[:, :4], beat_ms=320, CardiacNumberOfImages=10), "part of a beat"),
         (
@@ -323,8 +323,8 @@ def test_few_phases_carry_a_warning(read):
             "images are missing",
         ),
         (lambda: clean_files()[:20] + clean_files()[50:], "slices are missing"),
-        (lambda: stack(PIXELS[:3, :2], PixelSpacing=None), "position and pixel size"),
-        (lambda: stack(PIXELS[:3, :2], ImageOrientationPatient=[0] * 6), "position and pixel size"),
+        (lambda: stack(PIXELS[:3, :2], PixelSpacing=None), "where they lie"),
+        (lambda: stack(PIXELS[:3, :2], ImageOrientationPatient=[0] * 6), "where they lie"),
         (lambda: stack(PIXELS[:3, :2], spacing_mm=(0.0015, 0.0015)), "can't be right"),
         (lambda: stack(PIXELS[:3, :2], BurnedInAnnotation="YES"), "text burned"),
         (lambda: stack(PIXELS[:3, :2], SOPClassUID=uid.SecondaryCaptureImageStorage), "screen captures"),

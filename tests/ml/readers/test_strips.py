@@ -93,14 +93,14 @@ def test_only_a_birthday_that_could_be_two_days_gives_no_age(read, born, age):
 @pytest.mark.parametrize(
     ("files", "cause"),
     [
-        ([watch_csv(STRIP, ENGLISH | {"Sample Rate": None})], "sample rate"),
-        ([watch_csv(STRIP, ENGLISH | {"Unit": ""})], "unit of voltage"),
-        ([watch_csv(STRIP, ENGLISH | {"Lead": "Lead V2"})], "missing leads"),
-        ([watch_csv(STRIP[:0])], "no samples"),
+        ([watch_csv(STRIP, ENGLISH | {"Sample Rate": None})], "how fast it was recorded"),
+        ([watch_csv(STRIP, ENGLISH | {"Unit": ""})], "how large its waves are"),
+        ([watch_csv(STRIP, ENGLISH | {"Lead": "Lead V2"})], "missing from the ECG"),
+        ([watch_csv(STRIP[:0])], "no trace"),
         ([watch_csv(STRIP[:5]) + b"oops\n1.5\n"], "Line 19 "),
         ([watch_csv(STRIP) + b"inf\n"], "damaged"),
         ([watch_csv(STRIP, write="{:,.0f}".format)], "decimals or thousands"),
-        (wfdb(STRIP[None], unit="NU"), "scale in volts"),
+        (wfdb(STRIP[None], unit="NU"), "how large its waves are"),
         (wfdb(np.ones((1, 30_001)), hertz=100), "over 5 minutes"),
     ],
 )
