@@ -12,7 +12,8 @@ from predictions.desk.work_list import Row
 
 def download(rows: Sequence[Row], clinician: User) -> bytes:
     """Logged for each patient in it."""
-    saved_as, name = SavedAs(), str(clinician)
+    # Without the byte order mark, Excel garbles every name that is not plain ASCII.
+    saved_as, name = SavedAs(encoding="utf-8-sig"), str(clinician)
     AccessEntry.objects.bulk_create(
         AccessEntry(patient_id=row.patient_id, actor=clinician, actor_name=name, action=Action.LISTED)
         for row in rows

@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_safe
 
 from accounts.access import clinician_of, log_access, user_of
+from accounts.languages import for_programs
 from accounts.models import Action, Share, lock_accounts
 from accounts.time_zones import show_dates_as_for
 from ml.inputs.catalogue import CHOICES
@@ -35,6 +36,7 @@ def patients(request: HttpRequest) -> HttpResponse:
 
 
 @require_safe
+@for_programs
 def download_patients(request: HttpRequest) -> FileResponse:
     clinician = clinician_of(request)
     rows = work_list.rows(work_list.matching(clinician, _filters(request).cleaned_data))

@@ -4,6 +4,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
+from accounts.wording import local_figures
 from ml.inputs.catalogue import CATALOGUE
 from ml.inputs.fields import Choice
 from predictions.models.fields import ExactJSONField
@@ -68,5 +69,5 @@ def _right_value(name: str, value: float | str) -> str:
     if isinstance(declared, Choice):
         written = gettext(declared.options[str(value)])
     else:
-        written = f"{value:g} {declared.units[0].label}"
+        written = f"{local_figures(f'{value:g}')} {gettext(declared.units[0].label)}"
     return gettext("%(label)s, put right: %(value)s") % {"label": gettext(declared.label), "value": written}

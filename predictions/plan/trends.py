@@ -14,6 +14,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from accounts.wording import local_figures
 from ml.inputs import sampson
 from ml.inputs.catalogue import QUANTITIES
 from ml.inputs.home import HOME_AVERAGE
@@ -189,7 +190,7 @@ class Trends:
         return Chart(
             label,
             _("% of its blood that the main pump pushes out"),
-            [Series(label, points, "{:.0f}%".format, USUAL_EJECTION_FRACTION)],
+            [Series(label, points, lambda value: local_figures(f"{value:.0f}%"), USUAL_EJECTION_FRACTION)],
             goal_label=_("Usual: %(percent)s%% or more") % {"percent": USUAL_EJECTION_FRACTION},
             break_label=_("Measured another way from here"),
             markers=self.markers,

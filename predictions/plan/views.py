@@ -79,7 +79,7 @@ def undo_seen(request: HttpRequest, closed_id: int) -> HttpResponse:
 
 @require_safe
 def download(request: HttpRequest, patient_id: UUID | None = None) -> HttpResponse:
-    from predictions.plan.pdf_report import pdf  # ReportLab is large, and few requests need it
+    from predictions.plan.pdf_report import pdf  # Typst is large, and few requests need it
 
     patient = patient_for(request, patient_id)
     log_access(user_of(request), patient.pk, Action.EXPORTED_HISTORY)
