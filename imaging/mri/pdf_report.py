@@ -35,8 +35,8 @@ def _content(standing: StandingMri) -> Iterator[Block]:
         yield from _changes(comparison, comparison.day)
     yield paragraph(_("About this report"), Style.HEADING)
     yield paragraph(" · ".join(presenter.measurements.person_details()))
-    yield from (paragraph(_(source)) for source in presenter.measurements.range_sources())
-    yield paragraph(_(result.terms))
+    yield from map(paragraph, presenter.measurements.range_sources())
+    yield paragraph(say(result.terms))
 
 
 def _measurements(measurements: MeasurementsPresenter) -> Iterator[Block]:

@@ -105,7 +105,7 @@ def test_contours_read_back_to_the_same_volumes_and_nothing_names_the_patient(
 def test_a_nifti_upload_is_offered_no_dicom_export(client, quick):
     image = nibabel.Nifti1Image(scans.heart().cine.pixels.transpose(3, 2, 0, 1), np.diag([1.5, 1.5, 10, 1]))
     page = text_of(client.get(scans.analysed(client, image.to_bytes()).get_absolute_url()))
-    assert "Download as PDF" in page and "Export as DICOM" not in page
+    assert "Download as PDF" in page and "for a hospital" not in page
 
 
 @pytest.mark.parametrize(
@@ -114,7 +114,7 @@ def test_a_nifti_upload_is_offered_no_dicom_export(client, quick):
 def test_the_page_promises_outlines_only_for_a_kind_that_has_them(client, quick, exam, has_outlines):
     record = scans.analysed(client, exam())
     page = text_of(client.post(f"/records/{record.pk}/dicom/", follow=True))
-    assert "Export as DICOM" in page and ("DICOM SEG" in page) == has_outlines
+    assert "Download for a hospital" in page and ("with its outlines" in page) == has_outlines
 
 
 def test_a_signed_reading_exports_its_own_outlines_numbers_and_words(client, client_of, clinician):

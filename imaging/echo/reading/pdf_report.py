@@ -40,7 +40,7 @@ def _content(signed: SignedEcho) -> Iterator[Block]:
     yield paragraph(_("A model outlined the left ventricle, and the clinician checked the outlines."))
     yield paragraph(str(MODEL_LIMITS))
     yield paragraph(_("Ranges: %(source)s") % {"source": ReadingPresenter.range_source})
-    yield paragraph(f"{result.model_version}. {_(result.terms)}")
+    yield paragraph(f"{result.model_version}. {say(result.terms)}")
 
 
 def _pictures(record: Record, corrections: Corrections) -> Iterator[Block]:
