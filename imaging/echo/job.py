@@ -20,7 +20,7 @@ def analyse(echo: Echo) -> Analysis[EchoResult]:
     result = EchoResult(
         clips=tuple(map(_summary, echo.clips)),
         is_named_cardiac=echo.is_named_cardiac,
-        disc_findings=_findings(echo.report) if echo.report else {},
+        disc_findings=findings_of(echo.report) if echo.report else {},
         warnings=echo.warnings,
     )
     return Analysis(result, lambda: Drawings(clips.viewer_json(echo.clips)), model_version="")
@@ -55,7 +55,7 @@ def _view_chances(clip: EchoClip) -> dict[EchoView, float]:
     return {view: round(chance, 2) for view, chance in chances.items()}
 
 
-def _findings(report: EchoReport) -> dict[str, ReportedFinding]:
+def findings_of(report: EchoReport) -> dict[str, ReportedFinding]:
     amounts = {
         EJECTION_FRACTION: report.ejection_fraction_percent,
         "septum_mm": report.septum_mm,

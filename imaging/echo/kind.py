@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date
+from functools import partial
 from typing import TYPE_CHECKING, Any
 from uuid import UUID
 
@@ -20,11 +21,11 @@ from imaging.echo.reading.forms import EchoReadingForm
 from imaging.echo.reading.page import room_context
 from imaging.echo.reading.presenter import summary_of
 from imaging.echo.reading.standing import signed_echo
-from imaging.echo.report import entered_report
+from imaging.echo.report import add_from_disc, entered_report
 from imaging.echo.result import EJECTION_FRACTION, EchoInputs, EchoResult
-from imaging.models import Clip, Study
+from imaging.models import Clip, Study, Upload
 from imaging.reading import readings
-from imaging.reading.kind import Analysis, ExamKind, ExamOutcome, Progress
+from imaging.reading.kind import Addition, Analysis, ExamKind, ExamOutcome, Progress
 from imaging.reading.result import ExamInputs
 from ml.readers.exams import Echo, Exam
 from predictions.check.profile import Profile
@@ -78,6 +79,15 @@ class Echocardiogram(ExamKind[EchoResult]):
         super().store(record, outcome)
         Clip.objects.bulk_create(clip.row for clip in outcome.clips)
         Study.objects.filter(record=record).update(size=F("size") + sum(clip.size for clip in outcome.clips))
+
+    def addition(self, exam: Echo) -> Addition | None:
+        from imaging.echo import job
+
+        return partial(add_from_disc, job.findings_of(exam.report)) if exam.report else None
+
+    def was_added_to(self, record: Record, upload: Upload) -> bool:
+        findings = entered_report(record).findings if record.state == State.DONE else {}
+        return any(each.entered_at == upload.created_at for each in findings.values())
 
     def prefetch(self, records: list[Record]) -> None:
         readings.prefetch(records)

@@ -45,7 +45,7 @@ class ReportedFinding(Stored):
     typed: EnteredQuantity = EnteredQuantity()
     source: Literal["disc", "patient", "clinician"] = "disc"
     clinician_name: str = ""
-    entered_at: AwareDatetime | None = None  # None if it came with the disc
+    entered_at: AwareDatetime | None = None  # None if it came with the clips
 
 
 def _fits_the_catalogue(findings: dict[str, ReportedFinding]) -> dict[str, ReportedFinding]:

@@ -9,13 +9,14 @@ from django.db.models import QuerySet
 from imaging.intake.strip_copies import StripCopies
 from imaging.models import Study, Upload
 from imaging.reading import studies
-from imaging.reading.kind import kind_for
+from imaging.reading.kind import Addition, ExamKind, kind_for
 from imaging.single_lead.kind import SingleLeadStrip
 from ml.readers.exams import Exam, SingleLeadEcg
 from ml.readers.fingerprints import fingerprint
 from ml.refusal import Refusal
 from predictions.models import Record, State
 from predictions.models.record import RecordQuerySet
+from predictions.records.kinds import kind_of
 
 logger = logging.getLogger(__name__)
 
@@ -27,6 +28,7 @@ class Repeats:
         self.upload = upload
         self.record_ids: set[UUID] = set()
         self._known: dict[str, dict[str, UUID]] = {}  # by kind, then fingerprint
+        self._additions: dict[str, Addition] = {}  # by fingerprint
         self._strips = StripCopies(self._studies().filter(record__kind=SingleLeadStrip.name), upload.pk)
 
     def note(self, exam: Exam) -> bool:
@@ -37,7 +39,9 @@ class Repeats:
             for study in stored.filter(fingerprint=""):
                 self._add_fingerprint(study)
             self._known[kind] = dict(stored.values_list("fingerprint", "record_id"))
-        record_id = self._known[kind].get(fingerprint(exam))
+        record_id = self._known[kind].get(key := fingerprint(exam))
+        if addition := kind_for(exam).addition(exam):
+            self._additions[key] = addition
         if not record_id and isinstance(exam, SingleLeadEcg):
             if self._strips.came_earlier(exam):
                 return True
@@ -55,6 +59,8 @@ class Repeats:
                 self.record_ids.add(known[study.fingerprint])
             else:
                 new.setdefault(study.fingerprint, study)
+        for key in self._additions.keys() & known.keys():
+            self._additions[key](Record.objects.get(pk=known[key]), self.upload)
         Upload.objects.filter(pk=self.upload.pk).update(repeats=sorted(map(str, self.record_ids)))
         return set(new.values())
 
@@ -77,3 +83,11 @@ class Repeats:
 def repeated_by(upload: Upload) -> RecordQuerySet:
     """Those that are still in the history."""
     return Record.objects.history_of(upload.patient_id).filter(pk__in=upload.repeats)
+
+
+def added_to_any(upload: Upload) -> bool:
+    """Whether a repeat brought something new, such as an echo's report."""
+    return any(
+        isinstance(kind := kind_of(record), ExamKind) and kind.was_added_to(record, upload)
+        for record in repeated_by(upload)
+    )

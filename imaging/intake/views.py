@@ -115,6 +115,7 @@ def report(request: HttpRequest, upload_id: UUID) -> HttpResponse:
         context["rows"] = timeline.rows(listed, for_clinician=not context["is_own"])
         repeated = repeats.repeated_by(upload)
         context["repeated"] = timeline.rows(timeline.folded(repeated), for_clinician=not context["is_own"])
+        context["added_to_repeat"] = repeats.added_to_any(upload)
         context["repeated_count"] = repeated.count()
         context["imports"] = [(each, SOURCES[each.source]) for each in imports]
     return render(request, "imaging/upload_report.html", context)

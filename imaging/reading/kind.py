@@ -14,7 +14,7 @@ from django.utils import timezone
 from pydantic import BaseModel
 
 from accounts.export import HeldFile
-from imaging.models import Study
+from imaging.models import Study, Upload
 from imaging.reading import person, studies
 from imaging.reading.advice import Advice
 from imaging.reading.result import ExamInputs, ExamResult
@@ -49,6 +49,9 @@ class Analysis(Generic[Result]):
     model_version: str
     model_checksum: str = ""
     band: Band | None = None
+
+
+Addition = Callable[[Record, Upload], None]  # called under the patient's lock
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -101,6 +104,13 @@ class ExamKind(ComputedKind[ExamInputs, Result]):
 
     def facts(self, record: Record) -> Iterable[Statement]:
         return self.findings(record) if record.state == State.DONE else ()
+
+    def addition(self, exam: Any) -> Addition | None:
+        """What this copy may bring to an entry that has the same exam. Runs in a worker."""
+        return None
+
+    def was_added_to(self, record: Record, upload: Upload) -> bool:
+        return False
 
     def dicom_results(self, record: Record) -> "Results | None":
         """The outlines and numbers that are exported with its images. Runs in a worker."""

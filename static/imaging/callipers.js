@@ -75,17 +75,45 @@
   });
   for (const ending of ["pointerup", "pointercancel"]) document.addEventListener(ending, () => (dragged = null));
 
-  // On the paper, two clicks measure. A drag would fight with scrolling on a phone.
-  let first = null;
+  // On the paper, two sliders hold the ruler's ends in mm. Two clicks set them: a drag would fight with scrolling.
+  const HALF_TICK_MM = 8;
+  const rulerEnds = () => [...document.querySelectorAll(".ecg-ruler [type=range]")];
+  let rulerY = null;
+  let awaitsEnd = false;
+
+  function drawRuler() {
+    const paper = document.querySelector("[data-ruler]");
+    const [start, end] = rulerEnds().map((slider) => slider.valueAsNumber);
+    const y = rulerY ?? paper.viewBox.baseVal.height - 2 * HALF_TICK_MM; // on the rhythm strip
+    const tick = `m0 ${-HALF_TICK_MM}v${2 * HALF_TICK_MM}`;
+    paper.querySelector(".ruler").setAttribute("d", `M${start} ${y}${tick}M${start} ${y}H${end}${tick}`);
+    const ms = Math.round(Math.abs(end - start) * MS_PER_MM);
+    const output = document.querySelector(".ecg-ruler output");
+    output.value = ms ? output.dataset.words.replace("{ms}", ms).replace("{rate}", Math.round(60000 / ms)) : "";
+    for (const slider of rulerEnds()) slider.ariaValueText = `${Math.round(slider.value * MS_PER_MM)}\u00a0ms`;
+  }
+
+  function follow(slider) {
+    drawRuler();
+    const frame = document.querySelector("[data-ruler]").parentElement;
+    frame.scrollLeft = (slider.value / slider.max) * frame.scrollWidth - frame.clientWidth / 2;
+  }
+
+  document.addEventListener("input", ({ target }) => target.matches(".ecg-ruler input") && follow(target));
+  document.addEventListener("keydown", (event) => {
+    if (!event.shiftKey || !(event.key in SHIFT_STEPS) || !event.target.matches(".ecg-ruler input")) return;
+    event.preventDefault();
+    event.target.stepUp(SHIFT_STEPS[event.key]);
+    follow(event.target);
+  });
   document.addEventListener("click", (event) => {
     const paper = event.target.closest("[data-ruler]");
     if (!paper) return;
-    const place = placeOf(event, paper);
-    const from = first ?? place;
-    const ms = Math.round(Math.abs(place.x - from.x) * MS_PER_MM);
-    const output = document.querySelector(".ecg-ruler output");
-    paper.querySelector(".ruler").setAttribute("d", `M${from.x} ${from.y - 8}v16m0 -8H${place.x}m0 -8v16`);
-    output.value = ms ? output.dataset.words.replace("{ms}", ms).replace("{rate}", Math.round(60000 / ms)) : "";
-    first = first ? null : place;
+    const { x, y } = placeOf(event, paper);
+    const [start, end] = rulerEnds();
+    if (!awaitsEnd) [start.valueAsNumber, rulerY] = [x, y];
+    end.valueAsNumber = x;
+    awaitsEnd = !awaitsEnd;
+    drawRuler();
   });
 })();

@@ -7,6 +7,7 @@ from io import BytesIO
 import pytest
 
 from accounts.models import Action
+from accounts.wording import say
 from imaging.models import Marking
 from ml.band import Band
 from predictions.desk import work_list
@@ -116,7 +117,7 @@ def test_a_preview_saves_nothing_and_is_logged_once(patient, record, mark):
 
 def test_a_scan_of_a_sliver_of_the_heart_is_refused(client):
     record = analysed(client, zipped(series(chest(slices=8))))
-    assert record.state == "refused" and "covers only 24 mm" in record.message
+    assert record.state == "refused" and "covers only 24 mm" in say(record.message)
 
 
 @pytest.mark.parametrize(

@@ -24,6 +24,10 @@ def test_a_clinician_measures_by_mouse_touch_and_keyboard(page, site):
     for x in (60, 60 + 25 * 3.65):
         page.locator(".ecg-paper").tap(position={"x": x, "y": 40})
     expect(page.locator(".ecg-ruler output")).to_contain_text("60 a minute")
+    page.get_by_label("Ruler’s start").press("Home")
+    for key in ("Home", *["Shift+ArrowRight"] * 5, "ArrowLeft"):
+        page.get_by_label("Ruler’s end").press(key)
+    expect(page.locator(".ecg-ruler output")).to_have_text("196 ms, or 306 a minute")
 
     page.get_by_text("Measure with callipers").click()
     t_end, handle = page.get_by_label("T ends"), page.locator("[data-mark=t_end_ms] rect")

@@ -8,6 +8,7 @@ from io import BytesIO
 import numpy as np
 import pytest
 
+from accounts.wording import say
 from imaging.ecg.result import Trace
 from imaging.ecg.trace_presenter import paper
 from imaging.ecg.wording import chance
@@ -120,7 +121,7 @@ def test_a_trace_without_voltages_has_no_scale(client):
 def test_a_refusal_keeps_no_file(client, content, cause):
     upload = analysed(client, content())
     assert (upload.state, Record.objects.count(), stored()) == (State.REFUSED, 0, [])
-    assert cause in upload.message and "have been removed" in text_of(client, upload)
+    assert cause in say(upload.message) and "have been removed" in text_of(client, upload)
 
 
 @pytest.mark.parametrize("exam", [dicom, ct_zip])

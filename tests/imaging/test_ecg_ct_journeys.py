@@ -16,6 +16,8 @@ def test_a_real_ecg_on_a_phone(page):
     page.set_input_files("#files", get_testdata_file("waveform_ecg.dcm"))
     expect(page.get_by_role("heading", name="ECG", exact=True)).to_be_visible()
     expect(page.get_by_text("No ECG result can rule out a heart attack.")).to_be_visible()
+    expect(page.locator(".figure")).to_be_hidden()
+    page.get_by_text("Rate, rhythm and what we looked for").click()
     expect(page.locator(".figure")).to_have_text("61")
     expect(page.locator(".ecg-paper text")).to_have_count(13)
     assert page.locator(".ecg-paper .shade").count()

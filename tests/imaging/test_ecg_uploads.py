@@ -5,6 +5,7 @@ from functools import cache, partial
 import pytest
 from pydicom import uid
 
+from accounts.wording import say
 from imaging.models import Upload
 from predictions.models import Document, Import, State
 from tests.imaging.scans import analysed
@@ -72,7 +73,7 @@ def test_an_ecg_that_gives_no_result_is_kept_as_a_document_that_says_why(client,
 @pytest.mark.parametrize("as_file", [bytes, partial(wrapped, PatientName="", PatientID="")])
 def test_a_strangers_printout_refuses_the_whole_upload(client, patient, as_file):
     upload = analysed(client, muse(heartbeats()), as_file(printout(header=("Name: Ngozi Okafor",))))
-    assert "more than one person" in upload.message
+    assert "more than one person" in say(upload.message)
     assert kinds_in(patient) == []
 
 
@@ -84,4 +85,4 @@ def test_an_export_gives_its_strips_and_is_still_imported(client, patient):
     assert kinds_in(patient) == ["single_lead_ecg"] * 2
     assert Import.objects.get().state == State.UNCONFIRMED
     [refusal] = Upload.objects.get().exam_refusals
-    assert refusal.startswith("2 exams: The strip doesn't state its unit")
+    assert say(refusal).startswith("2 exams: The strip doesn't say how large")

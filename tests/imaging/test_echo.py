@@ -10,6 +10,7 @@ from PIL import Image
 from accounts import tokens
 from accounts.models import Action
 from imaging.echo import clips
+from imaging.models import Upload
 from ml.band import Band
 from ml.plan.types import Status
 from predictions.check.standing_answers import draft_for
@@ -19,7 +20,7 @@ from predictions.models import Record, SeenVersion
 from predictions.plan.facts import facts_of
 from predictions.plan.stored import plan_of
 from tests.files import stored
-from tests.imaging.scans import analysed, echo_zip, give_form, work
+from tests.imaging.scans import analysed, echo_zip, give_form, upload, work
 from tests.pages import text_of
 
 
@@ -156,3 +157,19 @@ def test_an_undated_scan_needs_a_date_so_that_it_cannot_replace_a_newer_one(clie
     enter(client, undated, aortic_stenosis="mild", scanned_on="2019-06-01")
     assert plan_of(patient.pk).facts["valve_grade"].value == "severe"
     assert "1 June 2019" in page(client, undated) and "carries no date" not in page(client, undated)
+
+
+def test_a_report_that_comes_after_its_clips_joins_them(client, patient):
+    record = analysed(client, echo_zip())
+    enter(client, record, lvef="45")
+
+    def send_again():
+        upload(client, echo_zip(with_report=True))
+        work()
+        return text_of(client.get(Upload.objects.latest("created_at").get_absolute_url()))
+
+    assert "We added its findings" in send_again()
+    assert Record.objects.get() == record and plan_of(patient.pk).band == Band.HIGH
+    assert stated(patient).items() >= {"lvef": 45, "aortic_stenosis": "severe"}.items()
+    assert "From the report on the disc" in page(client, record)
+    assert "We added its findings" not in send_again()

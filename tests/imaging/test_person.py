@@ -5,6 +5,7 @@ from django.urls import reverse
 from hypothesis import given
 from hypothesis import strategies as st
 
+from accounts.wording import say
 from imaging.reading.person import completed, contradictions
 from imaging.reading.result import Doubts
 from ml.readers.exams import Subject
@@ -70,7 +71,7 @@ def test_the_scans_body_size_wins_and_the_form_fills_in(client, patient):
 def test_a_child_by_the_accounts_age_is_refused(client, patient, age, tags):
     give_form(patient, when=FORM_DAY, age=age)  # the scan is from two years before
     record = analysed(client, study_zip(**tags))
-    assert record.state == State.REFUSED and "child" in record.message and stored() == []
+    assert record.state == State.REFUSED and "child" in say(record.message) and stored() == []
 
 
 @pytest.fixture

@@ -13,6 +13,7 @@ from django.core.files.storage import storages
 from django.utils import timezone
 
 from accounts.models import Action
+from accounts.wording import say
 from imaging.models import Part, Study, Upload
 from ml.band import Band
 from ml.readers.limits import MAX_EXAMS
@@ -77,7 +78,7 @@ def test_it_reports_progress(client, monkeypatch):
 def test_a_refusal_names_its_cause_and_keeps_no_file(client, content, cause):
     refused = analysed(client, content())
     assert refused.state == State.REFUSED and not Record.objects.exists()
-    assert cause in refused.message
+    assert cause in say(refused.message)
     assert stored() == [] and not Part.objects.exists() and not Study.objects.exists()
     assert "have been removed" in client.get(refused.get_absolute_url()).text
 
@@ -102,7 +103,7 @@ def test_each_exam_gets_its_own_entry(client, client_of, patient, clinician):
     assert watched == first
     assert [each.state for each in (earlier, watched)] == [State.DONE, State.DONE]
     (refusal,) = Upload.objects.get().exam_refusals
-    assert earlier.occurred_at.year == 2019 and "CT" in refusal
+    assert earlier.occurred_at.year == 2019 and "CT" in say(refusal)
     report = client_of(clinician).get(Upload.objects.get().get_absolute_url())
     assert refusal in text_of(report) and all(
         each.get_absolute_url() in report.text for each in (earlier, watched)
@@ -120,7 +121,7 @@ def test_an_upload_cannot_flood_the_history(client):
     for number in range(MAX_EXAMS + 1):
         one.StudyInstanceUID = f"2.25.{number + 1}"
         exams += as_files([one]).values()
-    assert "more than 30 exams" in analysed(client, *exams).message
+    assert "more than 30 exams" in say(analysed(client, *exams).message)
     assert not Record.objects.exists()
 
 

@@ -8,6 +8,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from PIL import Image
 
 from accounts import export, tokens
+from accounts.wording import say
 from imaging.ct.kind import CalciumCt
 from imaging.models import Upload
 from ml.readers.documents import preparing
@@ -154,7 +155,7 @@ def test_what_cannot_be_kept_says_why_in_a_patients_words(own, patient):
         ([letter] * 51, "more than 50 documents"),
     ]:
         refused = scans.analysed(own, *files)
-        assert why in refused.message and "DICOM" not in refused.message
+        assert why in say(refused.message) and "DICOM" not in say(refused.message)
     assert patient.records.count() == 1 and len(stored()) == 2
 
 
@@ -163,7 +164,7 @@ def test_a_crash_or_a_hang_in_drawing_only_refuses_that_file(own, monkeypatch, f
     monkeypatch.setattr(preparing, "CHILD", [sys.executable, "-c", fault])
     monkeypatch.setattr(preparing, "MAX_SECONDS", 1)
     sent = scans.analysed(own, pdf_of("A letter"), CUFF)
-    assert sent.exam_refusals == [f"File 1 of 2: {preparing.TOO_HARD}"]
+    assert list(map(say, sent.exam_refusals)) == [f"File 1 of 2: {say(preparing.TOO_HARD)}"]
     assert Import.objects.count() == 1 and not stored()
 
 

@@ -4,6 +4,7 @@ from datetime import date
 
 import pytest
 
+from accounts.wording import say
 from predictions.plan.stored import plan_of
 from tests.imaging import scans
 from tests.imports import steps
@@ -123,7 +124,7 @@ def test_a_version_or_a_linked_patient_is_no_second_person_but_a_stranger_is(own
     linked = {"resourceType": "Patient", "id": "9", "link": [{"other": {"reference": "Patient/1"}}]}
     same = (WOMAN, linked, steps.observed("2026-01-01", weight, "Patient/1/_history/2"))
     assert form_after(own, *same).answers["weight_kg"] == 70
-    assert "more than one person" in scans.analysed(own, bundle(WOMAN, WOMAN | {"id": "2"})).message
+    assert "more than one person" in say(scans.analysed(own, bundle(WOMAN, WOMAN | {"id": "2"})).message)
 
 
 def test_missing_pages_are_said_before_and_after(own):

@@ -7,6 +7,7 @@ from ml.echo.outlines import outline_of
 from ml.echo.reference import grade
 from ml.echo.results import Beat, Measurements
 from ml.refusal import Refusal
+from ml.wording import render
 
 
 def bullet(radius, length, *, spacing=(1, 1), degrees=0):
@@ -46,7 +47,7 @@ def test_biplane_takes_a_diameter_from_each_view_and_the_longer_axis():
     found = measure(beat(), beat((20, 72), (15, 60), spacing=(0.3, 0.3)))
     assert found.method == "biplane"
     assert (found.lv_edv_ml, found.lv_esv_ml) == (millilitres(25, 20, 90), millilitres(18, 15, 75))
-    assert "foreshortened" in found.warnings[0]
+    assert "foreshortened" in render(found.warnings[0])
 
 
 @pytest.mark.parametrize(
@@ -62,7 +63,7 @@ def test_without_a_trusted_scale_there_is_an_ejection_fraction_and_no_volume(fir
     found = measure(first, second)
     assert (found.lv_edv_ml, found.lv_esv_ml) == (None, None)
     assert found.lv_ef_percent == pytest.approx(56.8, abs=0.2)
-    assert reason in found.warnings[0]
+    assert reason in render(found.warnings[0])
 
 
 @pytest.mark.parametrize(

@@ -310,8 +310,14 @@ def test_few_phases_carry_a_warning(read):
     [
         (lambda: stack(PIXELS[:, :1], Modality="CT"), "a CT scan"),
         (lambda: stack(PIXELS[:1, :1], Modality="XA"), "an angiogram"),
-        (lambda: stack(PIXELS[:, :1], orientation=SAGITTAL, BodyPartExamined="KNEE"), "none of the moving slices"),
-        (lambda: stack(PIXELS[:, :1], ScanningSequence="SE", BodyPartExamined="KNEE"), "none of the moving slices"),
+        (
+            lambda: stack(PIXELS[:, :1], orientation=SAGITTAL, BodyPartExamined="KNEE"),
+            "none of the moving slices",
+        ),
+        (
+            lambda: stack(PIXELS[:, :1], ScanningSequence="SE", BodyPartExamined="KNEE"),
+            "none of the moving slices",
+        ),
         (lambda: stack(PIXELS[:3], orientation=AXIAL), "none of the moving slices"),
         (lambda: clean_files()[:1], "single slice"),
         (lambda: clean_files()[:10], "single slice"),
