@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from datetime import date
 from typing import TYPE_CHECKING, NamedTuple
 
+from accounts.wording import say
 from ml.inputs import reports
 from ml.inputs.catalogue import QUANTITIES
 from predictions.check import labels
@@ -44,7 +45,7 @@ def risk_assessment(check: CheckPresenter) -> RiskAssessment:
         basis=list(_observations(check.inputs, check.day)),
         predictions=list(_predictions(check)),
         next_step=check.next_step.in_full if check.next_step else "",
-        notes=[*check.why, check.calcium_percentile, *check.also, check.record.message],
+        notes=[*check.why, check.calcium_percentile, *check.also, say(check.record.message)],
     )
 
 

@@ -1,7 +1,6 @@
 """Form fields for declared inputs. templates/forms/question.html draws them."""
 
 from collections.abc import Mapping
-from functools import partial
 from typing import Any
 
 from django import forms
@@ -9,7 +8,7 @@ from django.utils.translation import gettext
 
 from accounts.wording import say
 from ml import wording
-from ml.inputs.fields import Choice, Invalid, Quantity, may_mean_thousands
+from ml.inputs.fields import Choice, Invalid, Quantity
 from predictions.check.answers import EnteredQuantity
 
 LONGEST_ANSWER = 40
@@ -62,12 +61,4 @@ class QuantityAnswer(Answer):
         unit = self.declared.unit_named(value.unit) if value.unit else self.declared.units[0]
         if unit is None or len(value.text + value.part) > LONGEST_ANSWER:
             raise Invalid(self.declared.out_of_range(unit or self.declared.units[0]))
-        read = partial(self.declared.read, unit=unit, part=value.part)
-        if may_mean_thousands(value.text, read):
-            text = wording.gettext_noop("%(label)s could be read in two ways. Write it as 1200 or as 1.2.")
-            raise Invalid(wording.message(text, label=self.declared.label))
-        return read(value.text)
-
-
-def field_for(declared: Quantity | Choice) -> Answer:
-    return QuantityAnswer(declared) if isinstance(declared, Quantity) else ChoiceAnswer(declared)
+        return self.declared.read_typed(value.text, unit, value.part)

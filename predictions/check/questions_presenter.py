@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import date
 from typing import NamedTuple
 
+from anyascii import anyascii
 from babel import Locale
 from django import forms
 from django.utils.html import format_html, format_html_join
@@ -125,5 +126,5 @@ def _countries(codes: tuple[str, ...], chosen: str | None) -> SafeString:
 @functools.cache
 def _country_options(codes: tuple[str, ...], language: str) -> SafeString:
     """Drawn once: 250 options through the template engine would cost more than the rest of the page."""
-    named = sorted(((code, country_name(code)) for code in codes), key=lambda pair: pair[1].replace("Å", "A"))
+    named = sorted(((code, country_name(code)) for code in codes), key=lambda pair: anyascii(pair[1]))
     return format_html_join("", '<option value="{}">{}</option>', named)

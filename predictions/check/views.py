@@ -94,7 +94,7 @@ def detail(request: HttpRequest, record_id: UUID, part: str) -> HttpResponse:
 
 @require_safe
 def report(request: HttpRequest, record_id: UUID) -> HttpResponse:
-    from predictions.check.pdf_report import pdf  # ReportLab is large, and few requests need it
+    from predictions.check.pdf_report import pdf  # Typst is large, and few requests need it
 
     record = _a_check(record_for(request, record_id, Action.EXPORTED))
     if record.is_pending:

@@ -28,5 +28,5 @@ def unsaved_result(form: HealthForm) -> CheckPresenter:
     except Refusal as refusal:
         record.state, record.message = State.REFUSED, packed(refusal.message)
     except ModelUnavailable as unavailable:
-        record.state, record.message = State.FAILED, str(unavailable)
+        record.state, record.message = State.FAILED, packed(unavailable.message)
     return CheckPresenter(record, inputs, result)

@@ -83,7 +83,8 @@ def kept_answers(request: HttpRequest, key: str) -> HttpResponse:
 
 
 def _form(request: HttpRequest) -> HealthForm:
-    form = HealthForm(prefill.as_posted(prefill.likely_units(request)) | request.POST.dict(), earlier=None)
+    units = {name: unit for name, unit in prefill.likely_units(request).items() if not request.POST.get(name)}
+    form = HealthForm(prefill.as_posted(units) | request.POST.dict(), earlier=None)
     form.fields["emergency"].required = True
     return form
 
