@@ -32,7 +32,15 @@ def press(page, name):
     page.wait_for_load_state()
 
 
+def open_every_question(page):
+    """A clinician's form has them all from the start."""
+    if (link := page.get_by_role("link", name="See every question")).count():
+        link.click()
+        page.wait_for_load_state()
+
+
 def fill_in_check(page):
+    open_every_question(page)
     choose(
         page, emergency="no", sex="male", smoking="current", diabetes="no", bp_medication="no", statin="no"
     )
@@ -95,6 +103,7 @@ def test_a_newcomer_registers_and_gets_a_result_from_a_worker(page, site):
     follow(page, "Start a heart check")
 
     meet_an_emergency_and_go_back(page)
+    open_every_question(page)
     type_a_dangerous_pressure(page)
 
     fill_in_check(page)
@@ -111,11 +120,14 @@ def test_a_newcomer_registers_and_gets_a_result_from_a_worker(page, site):
     worker.suspend()
     try:
         press(page, "See my result")
+        page.get_by_text("The numbers behind it").click()
         expect(page.locator("#heart-attack")).to_contain_text("SCORE2")
         expect(page.locator("#heart-death")).to_contain_text("Working it out")
         page.evaluate("window.notReloaded = true")
     finally:
         worker.resume()
+    expect(page.locator("#record")).to_have_attribute("data-state", "done")
+    page.get_by_text("The numbers behind it").click()
     expect(page.locator("#heart-death")).to_contain_text("will die of heart disease")
     assert page.evaluate("window.notReloaded")
 
@@ -141,11 +153,12 @@ def test_a_newcomer_registers_and_gets_a_result_from_a_worker(page, site):
     follow(page, "See your trends")
     expect(page.get_by_text("Weight, latest: 78.5 kg")).to_be_visible()
     follow(page, "CardioWeb")
-    follow(page, "Start a heart check")
+    follow(page, "Update your heart check")
     expect(page.locator("[name=systolic_bp]")).to_have_value("152")
 
     # A session that ends under a half-filled form loses nothing.
     choose(page, emergency="no")
+    page.get_by_text("Blood pressure and body").click()
     type_in(page, pulse="61")
     page.context.clear_cookies()
     press(page, "See my result")
@@ -153,6 +166,7 @@ def test_a_newcomer_registers_and_gets_a_result_from_a_worker(page, site):
     type_in(page, login=email, password=PASSWORD)
     press(page, "Sign In")
     press(page, "Send it now")
+    page.get_by_text("What changed since your last check").click()
     expect(page.locator("#changes")).to_contain_text("61 beats a minute")
 
 

@@ -12,7 +12,7 @@ from ml.wording import render
 from predictions.check.kind import CHECK
 from predictions.exchange.fhir.export import bundle
 from predictions.plan.stored import plan_of
-from tests.pages import text_of
+from tests.pages import text_of, unfolded
 from tests.people import MINIMAL, WITH_LABS
 
 WELL = WITH_LABS | {"systolic_bp": 115, "diastolic_bp": 72}
@@ -61,7 +61,7 @@ PEOPLE = [
 
 @pytest.fixture
 def page_of(client_of, patient):
-    return lambda record: text_of(client_of(patient).get(record.get_absolute_url()))
+    return lambda record: unfolded(client_of(patient), record.get_absolute_url())
 
 
 @pytest.mark.parametrize(("answers", "band", "advice"), PEOPLE)

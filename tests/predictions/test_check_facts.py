@@ -89,7 +89,7 @@ def test_a_change_of_unit_is_no_change(client_of, patient, add_check):
     converted |= {"height_cm": 5, "height_cm_unit": "ft", "height_cm_part": 10}
     second = add_check(patient, earlier=first, **converted)
     assert {"weight_kg", "total_cholesterol"} <= set(second.inputs["carried"])
-    rows = client_of(patient).get(second.get_absolute_url()).context["changes"].rows
+    rows = client_of(patient).get(f"/records/{second.pk}/detail/changes/").context["changes"].rows
     assert {row.what for row in rows}.isdisjoint({"Weight", "Height", "Total cholesterol"})
 
 

@@ -13,21 +13,21 @@ from predictions.models import Record, State
 from predictions.plan import trends
 from predictions.plan.scores import percent
 from tests.ml.risk.strategies import ANYONE
-from tests.pages import text_of
+from tests.pages import text_of, unfolded
 from tests.people import MINIMAL, WITH_LABS, assess
 
 
 @pytest.fixture
 def result_page(client_of, patient, add_check):
     def read(base=WITH_LABS, **changes):
-        return text_of(client_of(patient).get(add_check(patient, base, **changes).get_absolute_url()))
+        return unfolded(client_of(patient), add_check(patient, base, **changes).get_absolute_url())
 
     return read
 
 
 def test_guideline_scores_show_at_once_and_the_models_follows(client_of, patient, add_check):
     client, record = client_of(patient), add_check(patient, run=False)
-    page = text_of(client.get(record.get_absolute_url()))
+    page = unfolded(client, record.get_absolute_url())
     assert "Heart risk Borderline" in page
     assert "Heart attack or stroke 3.3% in ten years" in page
     assert "Death from heart disease Working it out" in page
@@ -37,11 +37,20 @@ def test_guideline_scores_show_at_once_and_the_models_follows(client_of, patient
     record.refresh_from_db()
     arrived = client.get(f"/records/{record.pk}/status/")
     assert arrived["HX-Retarget"] == "#record"
-    assert f"Death from heart disease {record.result['heart_death']['value']:.1%} in ten years" in text_of(
-        arrived
-    )
-    assert "the average for US men aged 55" in text_of(arrived)
+    page = unfolded(client, record.get_absolute_url())
+    assert f"Death from heart disease {record.result['heart_death']['value']:.1%} in ten years" in page
+    assert "Heart risk Borderline" in text_of(arrived)
     assert (record.model_version.split()[0], len(record.model_checksum)) == ("heart_death", 64)
+
+
+def test_a_result_gives_one_message_and_its_detail_says_why_figures_differ(client_of, patient, add_check):
+    client, address = client_of(patient), add_check(patient, self_rated_health=1).get_absolute_url()
+    page = text_of(client.get(address))
+    assert "Heart risk Borderline" in page and "Something adds to your risk" in page
+    assert not any(figure in page for figure in ("in ten years", "Heart age", "the average"))
+    detail = unfolded(client, address)
+    assert "they can seem to disagree" in detail and "Heart age" in detail
+    assert "lower than the average" not in detail and "close to the average" not in detail
 
 
 def test_no_band_shows_while_the_model_could_still_raise_it(result_page):
@@ -182,10 +191,10 @@ def test_a_change_of_model_is_marked_and_the_old_result_stays(client_of, patient
     )
     client, new = client_of(patient), add_check(patient)
 
-    page = text_of(client.get(new.get_absolute_url()))
+    page = unfolded(client, new.get_absolute_url())
     assert "Our model changed between these checks" in page
     assert "Weight90 kg80 kg" in page
-    assert "12.3% in ten years" in text_of(client.get(old.get_absolute_url()))
+    assert "12.3% in ten years" in unfolded(client, old.get_absolute_url())
     assert [chart.title for chart in trends.charts(patient.pk) if chart.has_break] == [
         "Death from heart disease"
     ]

@@ -1,0 +1,81 @@
+import re
+
+import pytest
+from django.test import Client
+
+from predictions.check.kind import CHECK
+from tests.first_visit.browsing import SIX, hidden_in, offered
+from tests.pages import text_of
+from tests.people import WITH_LABS
+
+pytestmark = pytest.mark.django_db
+PREGNANT = {"sex": "female", "age": 31, "pregnant": "yes"}
+
+
+@pytest.mark.parametrize("changes", [{}, WITH_LABS | {"country": "DE"}, PREGNANT, {"age": 15}, {"off": True}])
+def test_a_visitor_gets_what_a_saved_check_gives_and_nothing_is_stored(
+    patient, add_check, django_assert_num_queries, monkeypatch, changes
+):
+    if "off" in changes:
+        monkeypatch.setenv("CARDIOWEB_DISABLED_MODELS", "heart_death")
+    with django_assert_num_queries(0):
+        page = Client(enforce_csrf_checks=True).post("/start/", SIX | changes)
+    assert not page.cookies
+
+    saved, shown = add_check(patient, SIX | changes), page.context["result"]
+    assert shown.assessment == CHECK.result_of(saved)
+    assert (shown.record.state, shown.record.message) == (saved.state, saved.message)
+    assert shown.band_label == CHECK.band_label(saved)
+    assert "{" not in text_of(page)
+
+
+def test_the_start_asks_only_six_and_offers_the_browsers_country_without_choosing_it(client):
+    page = client.get("/start/", headers={"Accept-Language": "en-GB,en"})
+    asked = set(re.findall(r'id="id_(\w+)"', page.text))
+    assert asked == {*SIX, "country", "pregnant"}
+    assert "Choose United Kingdom" in text_of(page)
+    assert not re.search(r'value="[A-Z]{2}" selected', page.text)
+    for language in ("de", "es-419", ""):
+        assert "data-country" not in client.get("/start/", headers={"Accept-Language": language}).text
+
+
+@pytest.mark.parametrize("address", ["/start/", "/start/keep/"])
+def test_the_emergency_question_cannot_be_skipped_and_a_yes_gets_no_result(client, address):
+    assert list(client.post(address, SIX | {"emergency": ""}).context["form"].errors) == ["emergency"]
+    page = text_of(client.post(address, SIX | {"emergency": "yes", "age": ""}))
+    assert page.startswith("Call emergency services now") and "There is a problem" not in page
+
+
+def test_a_step_keeps_the_answers_so_far_through_an_error_a_skip_and_a_change(client):
+    result = client.post("/start/", SIX | {"weight_kg": "176", "weight_kg_unit": "lb"})
+    step = client.post("/start/questions/", hidden_in(result) | {"step": "blood-pressure"})
+    sent = hidden_in(step, 'class="check"')
+    refused = client.post("/start/", sent | {"systolic_bp": "200", "diastolic_bp": "x"})
+    assert list(refused.context["form"].errors) == ["diastolic_bp"] and "dangerously high" in text_of(refused)
+    assert hidden_in(client.post("/start/", hidden_in(refused, 'id="skip"'))) == hidden_in(result)
+
+    result = client.post("/start/", sent | {"systolic_bp": "165", "diastolic_bp": "95"})
+    assert "See a doctor about your blood pressure" in text_of(result)
+    assert "blood-pressure" not in offered(result)
+    form = client.post("/start/questions/", hidden_in(result)).text
+    assert 'value="165"' in form and 'value="lb" selected' in form
+
+
+def test_results_are_limited_by_the_address_that_the_proxy_saw(client, settings):
+    settings.ACCOUNT_RATE_LIMITS, settings.ALLAUTH_TRUSTED_PROXY_COUNT = {"visitor_result": "1/h/ip"}, 1
+
+    def ask(forwarded_for, **changes):
+        return client.post("/start/", SIX | changes, headers={"X-Forwarded-For": forwarded_for})
+
+    assert ask("192.0.2.1", age="").status_code == ask("192.0.2.1").status_code == 200  # a mistake costs none
+    refused = ask("192.0.2.9, 192.0.2.1", systolic_bp=201)
+    assert refused.status_code == 429
+    assert all(part in refused.text for part in ("still here", 'value="201"', "dangerously high"))
+    assert ask("192.0.2.1", emergency="yes").status_code == ask("192.0.2.2").status_code == 200
+
+
+def test_over_its_limit_the_live_advice_still_says_what_is_an_emergency(client, settings):
+    settings.ACCOUNT_RATE_LIMITS = {"pressure_advice": "1/m/ip"}
+    first, second = (client.post("/check/blood-pressure/", {"systolic_bp": 200}) for _ in range(2))
+    assert (first.status_code, second.status_code) == (200, 429)
+    assert "180 or more" in second.text and "go to hospital now" in second.text
