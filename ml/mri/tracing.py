@@ -15,6 +15,7 @@ from ml.wording import message
 
 MOST_RV_GROWTH = 1.15  # from end-diastole to end-systole; one that barely beats can seem to grow a little
 LARGEST_CAVITY_BESIDE_A_SHUT_ONE_MM2 = 300  # 2 cm across
+DRAW_THEM = _("Draw those that are missing.")
 
 
 class Masks:
@@ -114,10 +115,11 @@ def _require_whole_ventricles(ed: np.ndarray, es: np.ndarray) -> None:
     cavity, wall = ((ed == label).any(axis=(1, 2)) for label in (LV, MYOCARDIUM))
     if cavity.sum() < 2 or not (es == LV).any():
         raise Unmeasurable(
-            _("The LV cavity needs outlines on two slices at end-diastole, and on one at end-systole.")
+            _("The LV cavity needs outlines on two slices at end-diastole, and on one at end-systole."),
+            DRAW_THEM,
         )
     if not ((ed == RV).any() and (es == RV).any()):
-        raise Unmeasurable(_("The RV needs an outline at both end-diastole and end-systole."))
+        raise Unmeasurable(_("The RV needs an outline at both end-diastole and end-systole."), DRAW_THEM)
     _refuse_first(cavity & ~wall, _("Slice %(slice)s has no LV wall at end-diastole. Draw its outer border."))
     # A thick heart can squeeze its cavity shut, so at end-systole the wall alone will do.
     for region, sentence in (
