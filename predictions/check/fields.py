@@ -62,3 +62,7 @@ class QuantityAnswer(Answer):
         if unit is None or len(value.text + value.part) > LONGEST_ANSWER:
             raise Invalid(self.declared.out_of_range(unit or self.declared.units[0]))
         return self.declared.read_typed(value.text, unit, value.part)
+
+
+def field_for(declared: Quantity | Choice) -> Answer:
+    return QuantityAnswer(declared) if isinstance(declared, Quantity) else ChoiceAnswer(declared)
