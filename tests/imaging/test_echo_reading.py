@@ -8,6 +8,7 @@ import pytest
 from django.urls import reverse
 from pydicom import dcmread
 
+from accounts.wording import say
 from imaging.echo.reading.picking import PickForm
 from imaging.echo.reading.standing import signed_echo
 from imaging.echo.result import EchoResult
@@ -156,7 +157,7 @@ def test_clips_that_cannot_be_measured_say_why_and_others_can_be_picked(client, 
     assert "no calibration" in numbers and "mL" not in numbers
 
     for change, reason in (
-        (lambda clip: clip["es"].update(frame=clip["ed"]["frame"]), "are the single moment"),
+        (lambda clip: clip["es"].update(frame=clip["ed"]["frame"]), "are the same phase"),
         (lambda clip: clip["es"].update(outline=[]), "draw the ventricle"),
         (lambda clip: clip["es"].update(outline=clip["ed"]["outline"]), "shrink"),
         (lambda clip: clip["ed"].update(outline=[[0, 0], [5, 5], [9, 9]]), "shaped like"),
@@ -225,5 +226,7 @@ def test_the_likeliest_clips_come_first_and_another_organ_offers_none():
     )
     assert [each.clip.number for each in form.candidates] == [5, 4, 3, 1]
     assert form.initial == {"a4c": 5, "a2c": 4}
-    assert [(clip.number, "colour Doppler" in reason) for clip, reason in form.unmeasurable] == [(2, True)]
+    assert [(clip.number, "colour Doppler" in say(reason)) for clip, reason in form.unmeasurable] == [
+        (2, True)
+    ]
     assert PickForm(study({}, is_named_cardiac=False), {"a4c": 1}).is_valid()

@@ -77,7 +77,7 @@ def test_excluding_a_slice_takes_only_its_ventricle_at_its_phase():
 @pytest.mark.parametrize(
     ("changes", "reason"),
     [
-        ({"es_phase": ED}, "the single moment"),
+        ({"es_phase": ED}, "the same phase"),
         ({"ed_phase": ES, "es_phase": ED}, "LV is no smaller"),
         ({"es_phase": 4}, "don't fit"),
         ({"excluded": excluding("lv", ED, 10)}, "don't fit"),
