@@ -46,6 +46,17 @@ def test_the_readme_leads_to_every_page():
     assert set(PAGES[1:]) <= {target for target, _ in links(PAGES[0])}
 
 
+def test_the_code_names_only_pages_that_exist():
+    missing = [
+        (source.name, page)
+        for folder in SOURCE_FOLDERS
+        for source in (ROOT / folder).rglob("*.py")
+        for page in re.findall(r"docs/[\w/-]+\.md", source.read_text(encoding="utf-8"))
+        if not (ROOT / page).exists()
+    ]
+    assert missing == []
+
+
 def test_the_settings_page_names_every_setting_and_no_other():
     documented = {name for name in names_in("deploying.md") if name.startswith("CARDIOWEB_")}
     read = {name for name in environment.known if name.startswith("CARDIOWEB_")}
