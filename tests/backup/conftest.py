@@ -45,7 +45,7 @@ def first(django_db_blocker, tmp_path_factory):
             Tally.objects.create(
                 kind="form", outcome="done", within_seconds=math.inf, count=2**40, seconds=1 / 3
             )
-            someone = User.objects.first()
+            someone = User.objects.get(is_staff=True)  # who has no history yet
             someone.imports.create(sender=someone, upload_id=someone.pk, source="fhir", state="unconfirmed")
             add_document_and_import(someone, site.data / "files")
             someone.invitation_emails.create()

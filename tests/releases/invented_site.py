@@ -1,36 +1,36 @@
 """Fills a site with every kind of data, through its own pages, from generated inputs."""
 
-import json
-import os
-from unittest import mock
+from datetime import timedelta
 
 from allauth.mfa.models import Authenticator
 from django.apps import apps
 from django.contrib.auth.models import Permission
 from django.core.files.base import ContentFile
 from django.db.models import F
-from django.test import Client
 from django.utils import timezone
 
 from accounts import tokens
-from accounts.models import User
+from accounts.models import Invitation, User
 from benchmarks.site import PASSWORD
 from imaging.models import Upload
 from ml import model_folder
+from ml.readers.dates import DateOrder
 from predictions.jobs import lifecycle, tallies
-from predictions.models import Job, Record, State
+from predictions.models import Record, State
+from predictions.plan.stored import plan_of, renew_outdated
+from predictions.reminders.sending import send_due
+from tests.forms.tabs import hidden_fields, open_form
 from tests.imaging import scans
 from tests.imports import steps
-from tests.ml.mri.phantom import beating_heart
-from tests.ml.readers import chest, recordings, synthetic
+from tests.ml.readers import recordings
 from tests.people import FILLED_FORM, MINIMAL
+from tests.releases.invented_scans import add_doubtful_scans, add_scans, add_traced_echo, ecg_zip
 from tests.releases.seen import app_code, numbers_on
+from tests.releases.steps import AWKWARD, send, switched_off, visitor, work
 
-AWKWARD = 'Zoë O\'Brien-Łącka 李 🫀 "e\u0301" \u202bشفاء\u202c \\N <b>%s'
 NOTE = f"{AWKWARD}\r\n\tA second line,\u2028and a third."
 WORKUP = {"age": 58, "sex": "male", "cp": "1", "thalach": 128, "exang": "yes", "oldpeak": 1.5, "slope": "2"}
 SHEET = "id,age,sex,height_cm,weight_kg,smoking,diabetes\nJosé,55,male,178,80.5,never,0\nBad,5,,,,,\n"
-LESION = [[(index * 128 + row) * 128 + 80, 2] for index in (16, 17) for row in (40, 41)]
 
 
 def fill():
@@ -45,43 +45,37 @@ def fill():
     keep_a_diary(patient)
     ct = add_scans(patient, clinician)
     add_doubtful_scans(patient, clinician)
+    add_traced_echo(patient, clinician)
     add_documents(patient, clinician)
     add_imports(patient, clinician)
     add_sheet(clinician)
     add_sheet(clinician, "No table here")
     work()
+    follow_up(patient, clinician)
+    spanish_speaker = use_it_in_spanish(clinician)
     leave_addresses_unconfirmed(admin)
+    work()
+    send_due()
     tallies.save()
     records = {
-        record.get_absolute_url(): shown(record, patient, clinician) for record in Record.objects.all()
+        record.get_absolute_url(): shown(record, patient, clinician) for record in patient.user.records.all()
     }
+    unfinished_upload = leave_work_undone(patient, clinician, ct)
+    renew_outdated()
     return {
         "password": PASSWORD,
         "patient": patient.user.email,
         "clinician": clinician.user.email,
         "admin": admin.user.email,
+        "spanish_speaker": spanish_speaker.user.email,
         "token": tokens.issue(patient.user, AWKWARD),
         "session": patient.cookies["sessionid"].value,
         **two_factor,
         "records": records,
         "refused_uploads": Upload.objects.filter(state=State.REFUSED).count(),
-        "unfinished_upload": leave_work_undone(patient, clinician, ct),
+        "unfinished_upload": unfinished_upload,
         "written_at": timezone.now().isoformat(),
     }
-
-
-def visitor(name):
-    client, email = Client(SERVER_NAME="localhost"), f"{name}@example.org"
-    answers = {"email": email, "name": f"{name} {AWKWARD}", "password1": PASSWORD, "password2": PASSWORD}
-    send(client, "/accounts/signup/", answers | {"consent": "on"})
-    client.user = User.objects.get(email=email)
-    return client
-
-
-def send(client, url, answers=None):
-    response = client.post(url, answers)
-    assert response.status_code == 302, (url, response.text)
-    return response.url
 
 
 def administer(admin, clinician):
@@ -114,9 +108,34 @@ def leave_addresses_unconfirmed(admin):
 def keep_a_diary(patient):
     send(patient, "/account/time-zone/", {"time_zone": "Asia/Kathmandu"})
     send(patient, "/diary/add/", {"systolic_bp": 128, "diastolic_bp": 79, "pulse": 64, "weight_kg": 80.5})
+    dangerous = {"systolic_bp": 204, "diastolic_bp": 124, "day": "2025-02-03", "time": "07:30"}
+    send(patient, "/diary/add/", open_form(patient, "/diary/add/", **dangerous))  # so its reply is kept
     send(patient, "/diary/week/")
     send(patient, "/medicines/add/", {"name": "ramipril", "dose": AWKWARD, "started_on": "2020-02-29"})
-    send(patient, "/reminders/", {"of_steps": "on"})
+    send(patient, "/reminders/", {"of_steps": "on", "of_guided_week": "on", "of_yearly_check": "on"})
+
+
+def follow_up(patient, clinician):
+    """A check that reuses older readings, and a step that each of them closes."""
+    send(patient, "/check/", hidden_fields(patient.get("/check/")) | FILLED_FORM | {"weight_kg": 88})
+    work()
+    first, second, *_ = (step.key.value for step in plan_of(patient.user.pk).steps)
+    send(patient, "/plan/seen/", {"topic": first, "drawn_at": timezone.now().isoformat()})
+    later = timezone.localdate() + timedelta(days=90)
+    send(clinician, f"/patients/{patient.user.pk}/", {"close": second, "follow_up_on": later})
+
+
+def use_it_in_spanish(clinician):
+    """She declines an invitation, and sends a form after her sign-in has ended."""
+    client = visitor("spanish")
+    send(client, "/language/", {"language": "es"})
+    send(client, "/check/", FILLED_FORM | {"sex": "female", "weight_kg": "70,5", "country": "ES"})
+    send(clinician, "/patients/invite/", {"email": client.user.email})
+    send(client, f"/invitations/{Invitation.objects.open_to(client.user).get().pk}/", {"answer": "decline"})
+    late = open_form(client, "/diary/add/", pulse=61)
+    del client.cookies["sessionid"]
+    send(client, "/diary/add/", late)
+    return client
 
 
 def add_checks(patient, clinician):
@@ -139,60 +158,6 @@ def add_checks(patient, clinician):
     send(clinician, f"{corrected}review/", {"verdict": "disagree", "note": NOTE})
 
 
-def add_scans(patient, clinician):
-    with switched_off("ecg"):  # first, because a model stays loaded
-        assert scans.analysed(patient, ecg_zip(recordings.heartbeats)).state == State.FAILED
-    # Coarse, and without noise, so that the folder is small enough to commit.
-    pixels = beating_heart(phases=4, shape=(56, 56), pixel_mm=2.8).cine.pixels // 64
-    mri = scans.analysed(patient, synthetic.zipped(synthetic.stack(pixels, spacing_mm=(2.8, 2.8))))
-    ct = scans.analysed(patient, synthetic.zipped(chest.series(chest.calcified(noise=0))))
-    ecg = scans.analysed(patient, ecg_zip(recordings.fibrillating))
-    assert [record.state for record in (mri, ct, ecg)] == [State.DONE] * 3
-    assert scans.analysed(patient, b"not a scan").state == State.REFUSED
-    phases = {name: mri.result["beat"][name] for name in ("ed_phase", "es_phase")}
-    reading = {"corrections": json.dumps(phases), "impression": "none", "conclusion": "Coarse, but sound."}
-    send(clinician, f"{mri.get_absolute_url()}mri/", reading)
-    marks = {"marks": json.dumps({"lad": LESION}), "arteries": "on"}
-    send(clinician, f"{ct.get_absolute_url()}calcium/", marks)
-    marks = {"marks": json.dumps({"lad": LESION[:2], "valve": LESION[2:]}), "arteries": "on", "valve": "on"}
-    send(clinician, f"{ct.get_absolute_url()}calcium/", marks)
-    marks = {"p_onset_ms": 240, "qrs_onset_ms": 400, "qrs_end_ms": 490, "t_end_ms": 760, "has_t": "on"}
-    send(clinician, f"{ecg.get_absolute_url()}intervals/", marks)
-    strip = recordings.wfdb(recordings.heartbeats(hertz=250)[:1], hertz=250)
-    assert scans.analysed(patient, synthetic.zipped(strip)).state == State.DONE
-    echo = scans.analysed(patient, scans.echo_zip(True, PatientSex=None, PatientAge=None))
-    send(patient, f"{echo.get_absolute_url()}findings/", {"lvef": "55-60", "aortic_stenosis": "mild"})
-    send(
-        clinician,
-        f"{echo.get_absolute_url()}echo/",
-        {"without_numbers": "on", "conclusion": "No apical view."},
-    )
-    send(clinician, f"{ecg.get_absolute_url()}review/", {"verdict": "agree"})
-    send(clinician, f"{mri.get_absolute_url()}dicom/")
-    return ct
-
-
-def add_doubtful_scans(patient, clinician):
-    """Two that may be someone else's, of which one is confirmed; a disc of several exams; an undated ECG."""
-    doubted, confirmed = (
-        scans.analysed(patient, ecg_zip(recordings.heartbeats, PatientSex="F", StudyDate=day))
-        for day in ("20240317", "20240318")
-    )
-    send(clinician, f"{doubted.get_absolute_url()}review/", {"verdict": "more", "note": "Is it yours?"})
-    send(patient, f"{confirmed.get_absolute_url()}confirm/")
-    unmarked = chest.series(chest.calcified(noise=0), StudyInstanceUID="1.2.3.1", StudyDate="20240319")
-    with_dye = chest.series(chest.chest(noise=0, blood=300), StudyInstanceUID="1.2.3.2")
-    scans.analysed(
-        clinician, synthetic.zipped(unmarked), synthetic.zipped(with_dye), url=scans.for_patient(patient.user)
-    )
-    scans.analysed(patient, synthetic.zipped(recordings.wfdb(recordings.heartbeats(hertz=250), hertz=250)))
-
-
-def ecg_zip(rhythm, **tags):
-    leads = recordings.group(rhythm(hertz=250), hertz=250, step=20)
-    return synthetic.zipped({"ecg.dcm": recordings.dicom(leads, **tags)})
-
-
 def add_documents(patient, clinician):
     """A lab report with saved results, one whose results are only offered, and a photo."""
     report = scans.analysed(patient, steps.pdf_of(*steps.LAB_LINES)).get_absolute_url()
@@ -204,7 +169,7 @@ def add_documents(patient, clinician):
 
 
 def add_imports(patient, clinician):
-    """A cuff's file, a portal's from the clinician, and one that waits with a question about its dates."""
+    """A cuff's file, a portal's from the clinician, and two with doubtful dates, of which one still waits."""
     steps.imported(patient, steps.CUFF)
     portal = steps.bundle(
         steps.pressure("2025-03-04T09:30:00+02:00", 142, 88),
@@ -214,6 +179,8 @@ def add_imports(patient, clinician):
         steps.medicine("Atorvastatin 40 mg", "2024-05-09"),
     )
     steps.imported(clinician, portal, scans.for_patient(patient.user))
+    in_doubt = steps.waiting(patient, f"{steps.HEADER}05/06/2025,07:10,141,90,66\n".encode())
+    steps.confirm(patient, in_doubt, DateOrder.DAY_FIRST.value)
     steps.waiting(patient, f"{steps.HEADER}03/04/2025,07:10,150,92,66\n".encode())
 
 
@@ -234,16 +201,6 @@ def leave_work_undone(patient, clinician, ct):
     send(patient, steps.waiting(patient, steps.CUFF + b"2025-02-01,07:00,130,80,60\n").get_absolute_url())
     add_sheet(clinician)
     return scans.send_parts(patient, ecg_zip(recordings.fibrillating))["finish"]
-
-
-def work():
-    for model in [Upload, Record, *(model for model in apps.get_models() if issubclass(model, Job))]:
-        for job in model.objects.filter(state=State.QUEUED):
-            lifecycle.run(model, str(job.pk))
-
-
-def switched_off(*models):
-    return mock.patch.dict(os.environ, CARDIOWEB_DISABLED_MODELS=",".join(models))
 
 
 def shown(record, patient, clinician):

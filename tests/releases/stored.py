@@ -71,6 +71,8 @@ class Release:
         with httpx.Client(base_url=site.url, trust_env=False) as program:
             listed = program.get("/api/records", headers={"Authorization": f"Bearer {facts['token']}"})
         assert listed.json()["items"]
+        if "spanish_speaker" in facts:
+            assert '<html lang="es"' in self.signed_in(site, "spanish_speaker").get("/history/").text
         assert facts["patient"] in people["clinician"].get("/patients/").text
 
         for address, record in facts["records"].items():
@@ -92,6 +94,7 @@ class Release:
 
 RELEASES = [Release(facts.parent) for facts in Path(__file__).parent.glob("*/facts.json")]
 RELEASES.sort(key=lambda release: release.facts["written_at"])
+OF_0_1_0 = [release for release in RELEASES if str(release).startswith("0.1.0")]
 
 
 def post(client, address, **answers):

@@ -2,16 +2,18 @@
 
 import json
 import os
+import tomllib
 
 import httpx
 import pytest
 
 from benchmarks.services import SHARED_VARIABLE
+from benchmarks.site import ROOT
 from predictions.records import kinds
-from tests.releases.stored import RELEASES, files_under
+from tests.releases.stored import OF_0_1_0, RELEASES, files_under
 
 GROWING = ("auth_permission", "django_content_type", "django_migrations")
-# What a migration changes on purpose: the value to compare in a column's place.
+# What a migration of 0.1.0's rows changes on purpose: the value to compare in a column's place.
 COMPARED_AS = {
     ("predictions_spreadsheet", "source"): "iif(state = 'done', '', source)",  # it named a removed file
     # A CT's markings hold its scores. test_stored_checks.py checks the rest.
@@ -44,9 +46,10 @@ def columns_of(site):
     }
 
 
-def rows_of(site, table, columns):
-    selected = ", ".join(COMPARED_AS.get((table, column), f'"{column}"') for column in columns)
-    return set(site.sql(f"SELECT {selected} FROM {table} WHERE NOT ({LEFT_OUT.get(table, False)})"))
+def rows_of(release, site, table, columns):
+    compared_as, left_out = (COMPARED_AS, LEFT_OUT) if release in OF_0_1_0 else ({}, {})
+    selected = ", ".join(compared_as.get((table, column), f'"{column}"') for column in columns)
+    return set(site.sql(f"SELECT {selected} FROM {table} WHERE NOT ({left_out.get(table, False)})"))
 
 
 @pytest.mark.skipif(SHARED_VARIABLE in os.environ, reason="a data folder is the default set-up's")
@@ -54,10 +57,10 @@ def rows_of(site, table, columns):
 def test_it_opens_whole_after_migration(release, tmp_path):
     site = release.unpacked(tmp_path)
     columns, files = columns_of(site), files_under(site.data / "files")
-    before = {table: rows_of(site, table, names) for table, names in columns.items()}
+    before = {table: rows_of(release, site, table, names) for table, names in columns.items()}
     site.manage("migrate")
     for table, rows in before.items():
-        after = rows_of(site, table, columns[table])
+        after = rows_of(release, site, table, columns[table])
         assert rows <= after if table in GROWING else rows == after, table
     assert files_under(site.data / "files") == files
 
@@ -96,7 +99,7 @@ def test_uploads_leave_the_history_and_doubts_become_a_state(db, tmp_path):
 
 
 @pytest.mark.skipif(SHARED_VARIABLE in os.environ, reason="a data folder is the default set-up's")
-@pytest.mark.parametrize("release", RELEASES, ids=str)
+@pytest.mark.parametrize("release", OF_0_1_0, ids=str)
 def test_records_learn_who_entered_them(db, release, tmp_path):
     authors = release.migrated(tmp_path).sql(
         "SELECT DISTINCT entered_by_name != '', email"
@@ -106,7 +109,7 @@ def test_records_learn_who_entered_them(db, release, tmp_path):
 
 
 @pytest.mark.skipif(SHARED_VARIABLE in os.environ, reason="a data folder is the default set-up's")
-@pytest.mark.parametrize("release", RELEASES, ids=str)
+@pytest.mark.parametrize("release", OF_0_1_0, ids=str)
 def test_what_awaited_review_still_does_and_reviews_get_their_versions(release, tmp_path):
     site = release.unpacked(tmp_path)
     unreviewed = """SELECT s.id, (
@@ -124,8 +127,9 @@ def test_what_awaited_review_still_does_and_reviews_get_their_versions(release, 
     assert set(site.sql(verdicts)) == {(True,)}
 
 
-def test_every_kind_of_record_has_been_stored():
+def test_every_kind_of_record_has_been_stored_by_this_version():
+    version = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["version"]
+    if version not in map(str, RELEASES):
+        pytest.skip(f"{version} has not been released")
     stored = {record["kind"] for release in RELEASES for record in release.facts["records"].values()}
-    # `invented_site` has these.
-    for_the_next_release = {"diary", "medicine", "document", "import", "single_lead_ecg", "echo"}
-    assert kinds.registered.keys() - stored == for_the_next_release
+    assert kinds.registered.keys() <= stored, "raise the version, and add the new kind to invented_site.py"
