@@ -1,6 +1,7 @@
 """Until now a check stored the names of its rules, and its page worded them. It now stores the words.
 
 The wording here is that of 0.1.0, so that each check goes on saying what it said.
+It is marked, so that it stays in the translations.
 """
 
 import math
@@ -9,6 +10,7 @@ from typing import Any, NamedTuple
 
 from django.db import migrations
 from django.utils import timezone
+from django.utils.translation import gettext_noop as _
 
 
 class Step(NamedTuple):
@@ -19,7 +21,7 @@ class Step(NamedTuple):
 
 
 LOW, BORDERLINE, RAISED, HIGH = range(4)
-BAND_NAMES = {LOW: "low", BORDERLINE: "borderline", RAISED: "raised", HIGH: "high"}
+BAND_NAMES = {LOW: _("low"), BORDERLINE: _("borderline"), RAISED: _("raised"), HIGH: _("high")}
 PREVENT_CUTS = {LOW: 0, BORDERLINE: 0.03, RAISED: 0.05, HIGH: 0.10}
 BAND_EDGES = (0.02, 0.03, 0.05, 0.075, 0.10)
 OLD_AGE = 75
@@ -29,185 +31,213 @@ TODAY, DAYS, WEEK, FORTNIGHT, MONTH, QUARTER, HALF_YEAR, YEAR = 0, 3, 7, 14, 30,
 STEPS: dict[str | int, Step] = {
     "pregnant_blood_pressure": Step(
         TODAY,
-        "Call your midwife or doctor now",
-        "High blood pressure in pregnancy needs a check straight away. Call emergency services if you have a bad headache, blurred sight, belly pain or trouble breathing.",
+        _("Call your midwife or doctor now"),
+        _(
+            "High blood pressure in pregnancy needs a check straight away. Call emergency services if you have a bad headache, blurred sight, belly pain or trouble breathing."
+        ),
         "pressure",
     ),
     "pregnant_with_condition": Step(
         TODAY,
-        "Call your midwife or doctor today, unless they know all this",
-        "Some health problems and medicines need extra care in pregnancy. Tell them about each one, and about any breathlessness or chest pain.",
+        _("Call your midwife or doctor today, unless they know all this"),
+        _(
+            "Some health problems and medicines need extra care in pregnancy. Tell them about each one, and about any breathlessness or chest pain."
+        ),
     ),
     "severe_blood_pressure": Step(
         TODAY,
-        "Measure again now. If it is still this high, call a doctor today",
-        "Sit still for a few minutes first. Blood pressure this high can harm your heart, brain and kidneys.",
+        _("Measure again now. If it is still this high, call a doctor today"),
+        _(
+            "Sit still for a few minutes first. Blood pressure this high can harm your heart, brain and kidneys."
+        ),
         "pressure",
     ),
     "extreme_pulse": Step(
         TODAY,
-        "Count your pulse again at rest. If it is the same, call a doctor today",
-        "Your pulse is very fast or very slow. Call emergency services if you feel faint, are short of breath or have chest pain.",
+        _("Count your pulse again at rest. If it is the same, call a doctor today"),
+        _(
+            "Your pulse is very fast or very slow. Call emergency services if you feel faint, are short of breath or have chest pain."
+        ),
     ),
     "very_low_blood_pressure": Step(
         TODAY,
-        "Measure again now. If it is still this low, call a doctor today",
-        "Your blood pressure is very low. Call emergency services if you feel faint, cold or confused.",
+        _("Measure again now. If it is still this low, call a doctor today"),
+        _("Your blood pressure is very low. Call emergency services if you feel faint, cold or confused."),
         "pressure",
     ),
     "chest_pain": Step(
         DAYS,
-        "See a doctor in the next few days",
-        "Chest pain when you walk can mean that your heart is short of blood. Avoid hard exercise until then. Call emergency services if it comes at rest or lasts more than a few minutes.",
+        _("See a doctor in the next few days"),
+        _(
+            "Chest pain when you walk can mean that your heart is short of blood. Avoid hard exercise until then. Call emergency services if it comes at rest or lasts more than a few minutes."
+        ),
         "chest",
     ),
     "very_high_diastolic": Step(
         DAYS,
-        "See a doctor in the next few days about your blood pressure",
-        "The bottom number is very high. Measure it again at rest, and take both readings with you.",
+        _("See a doctor in the next few days about your blood pressure"),
+        _("The bottom number is very high. Measure it again at rest, and take both readings with you."),
         "pressure",
     ),
     "very_high_sugar": Step(
         DAYS,
-        "Talk to a doctor in the next few days about your blood sugar",
-        "Your HbA1c is very high. Get help today if you are very thirsty, being sick or drowsy.",
+        _("Talk to a doctor in the next few days about your blood sugar"),
+        _("Your HbA1c is very high. Get help today if you are very thirsty, being sick or drowsy."),
         "sugar",
     ),
     "failing_kidneys": Step(
         WEEK,
-        "Talk to a doctor this week about your kidneys",
-        "Your test shows that they work much less well than they should. If you already have a kidney team, follow their plan.",
+        _("Talk to a doctor this week about your kidneys"),
+        _(
+            "Your test shows that they work much less well than they should. If you already have a kidney team, follow their plan."
+        ),
         "kidneys",
     ),
     "severe_chest_pain": Step(
         WEEK,
-        "Tell a doctor this week about the severe chest pain you had",
-        "There is no need if a doctor has already looked into it. If it was in the last few days, call today.",
+        _("Tell a doctor this week about the severe chest pain you had"),
+        _(
+            "There is no need if a doctor has already looked into it. If it was in the last few days, call today."
+        ),
         "chest",
     ),
     "much_raised_blood_pressure": Step(
         FORTNIGHT,
-        "See a doctor within two weeks about your blood pressure",
-        "A reading this high often needs treatment. If you can, measure it at home each day until then.",
+        _("See a doctor within two weeks about your blood pressure"),
+        _("A reading this high often needs treatment. If you can, measure it at home each day until then."),
         "pressure",
     ),
     "very_high_cholesterol": Step(
         FORTNIGHT,
-        "See a doctor within two weeks about your cholesterol",
-        "A level this high often runs in families, and it can be treated. Close family may need a test too.",
+        _("See a doctor within two weeks about your cholesterol"),
+        _(
+            "A level this high often runs in families, and it can be treated. Close family may need a test too."
+        ),
         "cholesterol",
     ),
     HIGH: Step(
         FORTNIGHT,
-        "See a doctor within two weeks",
-        "Ask about your blood pressure and cholesterol, and whether treatment would lower your risk.",
+        _("See a doctor within two weeks"),
+        _("Ask about your blood pressure and cholesterol, and whether treatment would lower your risk."),
     ),
     "possible_diabetes": Step(
         FORTNIGHT,
-        "Ask a doctor within two weeks for a diabetes test",
-        "Your HbA1c is in the range for diabetes. A second test will tell for sure.",
+        _("Ask a doctor within two weeks for a diabetes test"),
+        _("Your HbA1c is in the range for diabetes. A second test will tell for sure."),
         "sugar",
     ),
     "irregular_pulse": Step(
         FORTNIGHT,
-        "Ask within two weeks for a heart trace (ECG), if you have not had one",
-        "An uneven pulse can raise the risk of stroke, and it can be treated.",
+        _("Ask within two weeks for a heart trace (ECG), if you have not had one"),
+        _("An uneven pulse can raise the risk of stroke, and it can be treated."),
     ),
     "much_protein_in_urine": Step(
         FORTNIGHT,
-        "See a doctor within two weeks about your kidneys",
-        "Your urine test shows a lot of protein. That can be a sign of kidney damage.",
+        _("See a doctor within two weeks about your kidneys"),
+        _("Your urine test shows a lot of protein. That can be a sign of kidney damage."),
         "kidneys",
     ),
     "underweight": Step(
         FORTNIGHT,
-        "See a doctor within two weeks about your weight",
-        "You are very light for your height. That can strain your heart, and a doctor can help find out why.",
+        _("See a doctor within two weeks about your weight"),
+        _(
+            "You are very light for your height. That can strain your heart, and a doctor can help find out why."
+        ),
     ),
     "known_disease": Step(
         MONTH,
-        "Have your heart care reviewed within a month",
-        "Ask whether your blood pressure and cholesterol are on target. If you take medicines, keep taking them. They lower the chance of more harm.",
+        _("Have your heart care reviewed within a month"),
+        _(
+            "Ask whether your blood pressure and cholesterol are on target. If you take medicines, keep taking them. They lower the chance of more harm."
+        ),
     ),
     "kidney": Step(
         MONTH,
-        "See a doctor within a month about your kidneys",
-        "Ask for a repeat blood test and a urine test. Looking after your kidneys also protects your heart.",
+        _("See a doctor within a month about your kidneys"),
+        _(
+            "Ask for a repeat blood test and a urine test. Looking after your kidneys also protects your heart."
+        ),
         "kidneys",
     ),
     "high_with_age": Step(
         MONTH,
-        "Book a check-up within a month",
-        "Much of this risk comes with age. Ask whether any treatment would be worth it for you.",
+        _("Book a check-up within a month"),
+        _("Much of this risk comes with age. Ask whether any treatment would be worth it for you."),
     ),
     RAISED: Step(
         MONTH,
-        "Book a check-up within a month",
-        "Ask about your blood pressure and cholesterol, and what would lower your risk most.",
+        _("Book a check-up within a month"),
+        _("Ask about your blood pressure and cholesterol, and what would lower your risk most."),
     ),
     "high_blood_pressure": Step(
         MONTH,
-        "Have your blood pressure checked within a month",
-        "One high reading is not a diagnosis. If you can, measure it at home for a week and take the numbers with you.",
+        _("Have your blood pressure checked within a month"),
+        _(
+            "One high reading is not a diagnosis. If you can, measure it at home for a week and take the numbers with you."
+        ),
         "pressure",
     ),
     "high_cholesterol": Step(
         MONTH,
-        "See a doctor within a month about your cholesterol",
-        "It is high, and that can run in families. Treating it early does the most good.",
+        _("See a doctor within a month about your cholesterol"),
+        _("It is high, and that can run in families. Treating it early does the most good."),
         "cholesterol",
     ),
     "smoking": Step(
         MONTH,
-        "Get help to stop smoking this month",
-        "It is the best thing you can do for your heart. A pharmacist or doctor can make it much easier.",
+        _("Get help to stop smoking this month"),
+        _("It is the best thing you can do for your heart. A pharmacist or doctor can make it much easier."),
     ),
     "protein_in_urine": Step(
         MONTH,
-        "Ask within a month for a repeat urine test",
-        "Your test shows some protein. That can be an early sign of kidney strain.",
+        _("Ask within a month for a repeat urine test"),
+        _("Your test shows some protein. That can be an early sign of kidney strain."),
         "kidneys",
     ),
     "breathlessness": Step(
         MONTH,
-        "Tell a doctor within a month about being short of breath",
-        "Go sooner if it is new or getting worse.",
+        _("Tell a doctor within a month about being short of breath"),
+        _("Go sooner if it is new or getting worse."),
     ),
     "diabetes": Step(
         QUARTER,
-        "Ask about your heart at a diabetes review within three months",
-        "Have your blood pressure, cholesterol and kidneys checked each year. If you take medicines, keep taking them.",
+        _("Ask about your heart at a diabetes review within three months"),
+        _(
+            "Have your blood pressure, cholesterol and kidneys checked each year. If you take medicines, keep taking them."
+        ),
         "sugar",
     ),
     "severe_obesity": Step(
         QUARTER,
-        "Ask a doctor or nurse within three months for help with your weight",
-        "Your weight will strain your heart over the years. Even a small loss helps.",
+        _("Ask a doctor or nurse within three months for help with your weight"),
+        _("Your weight will strain your heart over the years. Even a small loss helps."),
     ),
     "thirty_year_risk": Step(
         HALF_YEAR,
-        "Talk to a doctor or nurse within six months",
-        "Your risk builds up over 30 years. Small changes now do the most good.",
+        _("Talk to a doctor or nurse within six months"),
+        _("Your risk builds up over 30 years. Small changes now do the most good."),
     ),
     BORDERLINE: Step(
         HALF_YEAR,
-        "Talk to a doctor or nurse within six months",
-        "There is no rush. Ask what would keep your risk down, such as food, exercise or treatment.",
+        _("Talk to a doctor or nurse within six months"),
+        _("There is no rush. Ask what would keep your risk down, such as food, exercise or treatment."),
     ),
     "old_heart_age": Step(
         HALF_YEAR,
-        "Talk to a doctor or nurse within six months",
-        "Your ten-year risk is low because ten years is short. Your heart age shows that it is building up, so changes now do the most good.",
+        _("Talk to a doctor or nurse within six months"),
+        _(
+            "Your ten-year risk is low because ten years is short. Your heart age shows that it is building up, so changes now do the most good."
+        ),
     ),
     "no_score": Step(
         HALF_YEAR,
-        "Ask a doctor or nurse for a heart check within six months",
-        "No score here fits your answers, so we cannot tell you that your risk is low.",
+        _("Ask a doctor or nurse for a heart check within six months"),
+        _("No score here fits your answers, so we cannot tell you that your risk is low."),
     ),
     LOW: Step(
         YEAR,
-        "Keep it up, and check again in a year",
-        "Stay active, eat well and stay free of smoke. If you take any medicine, keep taking it.",
+        _("Keep it up, and check again in a year"),
+        _("Stay active, eat well and stay free of smoke. If you take any medicine, keep taking it."),
     ),
 }
 # These speak of risk in general, so they are shown only when they lead.
@@ -216,29 +246,43 @@ GENERAL = {*BAND_NAMES, "high_with_age", "thirty_year_risk", "old_heart_age", "n
 NOT_IN_PREGNANCY = {"known_disease", "diabetes"}
 
 FLOORS = {
-    "severe_blood_pressure": "Your blood pressure is very high: the top number is 180 or more, or the bottom 120 or more.",
-    "known_disease": "You already have heart or artery disease.",
-    "chest_pain": "You get chest pain when you walk or hurry.",
-    "very_high_cholesterol": "Your cholesterol is over 8 mmol/L (309 mg/dL).",
-    "kidney": "Your kidney function (eGFR) is under 60.",
-    "high_blood_pressure": "Your blood pressure is high: the top number is 140 or more, or the bottom 90 or more.",
-    "smoking": "You smoke.",
-    "diabetes": "You have diabetes.",
-    "thirty_year_risk": "Your chance of a heart attack or stroke in the next 30 years is %(thirty_years)s.",
+    "severe_blood_pressure": _(
+        "Your blood pressure is very high: the top number is 180 or more, or the bottom 120 or more."
+    ),
+    "known_disease": _("You already have heart or artery disease."),
+    "chest_pain": _("You get chest pain when you walk or hurry."),
+    "very_high_cholesterol": _("Your cholesterol is over 8 mmol/L (309 mg/dL)."),
+    "kidney": _("Your kidney function (eGFR) is under 60."),
+    "high_blood_pressure": _(
+        "Your blood pressure is high: the top number is 140 or more, or the bottom 90 or more."
+    ),
+    "smoking": _("You smoke."),
+    "diabetes": _("You have diabetes."),
+    "thirty_year_risk": _(
+        "Your chance of a heart attack or stroke in the next 30 years is %(thirty_years)s."
+    ),
 }
 SCORES = {
-    "score2": "The European SCORE2 guideline puts your ten-year risk in the %(band)s band.",
-    "prevent": "The US PREVENT guideline puts your ten-year risk in the %(band)s band.",
-    "no_guideline": "We could not use a guideline score, so we used our own model. It puts your ten-year risk in the %(band)s band.",
+    "score2": _("The European SCORE2 guideline puts your ten-year risk in the %(band)s band."),
+    "prevent": _("The US PREVENT guideline puts your ten-year risk in the %(band)s band."),
+    "no_guideline": _(
+        "We could not use a guideline score, so we used our own model. It puts your ten-year risk in the %(band)s band."
+    ),
 }
-BY_TOTAL_RISK = "With heart failure counted too, your ten-year risk is %(total)s. That is in the raised band."
-OVER_THE_SCORE = "Your score alone would give a lower band. We always go by the most cautious sign."
+BY_TOTAL_RISK = _(
+    "With heart failure counted too, your ten-year risk is %(total)s. That is in the raised band."
+)
+OVER_THE_SCORE = _("Your score alone would give a lower band. We always go by the most cautious sign.")
 
 NOTES = {
-    "low_blood_pressure": "Your blood pressure is low. Call a doctor today if you feel dizzy or faint.",
-    "family_history": "Early heart disease in your family adds to your risk. Tell your doctor about it.",
-    "unmeasured_blood_pressure": "You cannot feel high blood pressure. Have it measured when you are next at a pharmacy or clinic.",
-    "assumed_no_disease": "You left some past illnesses unknown. This result assumes that you have not had them.",
+    "low_blood_pressure": _("Your blood pressure is low. Call a doctor today if you feel dizzy or faint."),
+    "family_history": _("Early heart disease in your family adds to your risk. Tell your doctor about it."),
+    "unmeasured_blood_pressure": _(
+        "You cannot feel high blood pressure. Have it measured when you are next at a pharmacy or clinic."
+    ),
+    "assumed_no_disease": _(
+        "You left some past illnesses unknown. This result assumes that you have not had them."
+    ),
 }
 
 
@@ -277,7 +321,7 @@ class OldCheck:
             "risk_enhancers": [],
             "calcium_percentile": None,
             "may_reassure": self.band in (LOW, BORDERLINE)
-            and all(step.within_days >= MONTH for _, step in steps),
+            and all(step.within_days >= MONTH for _key, step in steps),
         }
         kept = {key: value for key, value in self.result.items() if key not in ("reasons", "flags")}
         derived = kept["derived"] | {"ldl": None}
