@@ -64,7 +64,7 @@ def heart_attack_or_stroke(assessment: Assessment) -> Risk:
     label, counts, source = map(str, PLAIN_NAMES[name])
     if (score2 := assessment.scores.get("score2_10y")) and score2.needs:
         offer = _("With %(needs)s, we could use your own region's guideline.")
-        source += " " + offer % {"needs": _listed(score2.needs)}
+        source += " " + offer % {"needs": needs_in_words(score2.needs)}
     risk = _risk(assessment.scores[name], label, counts, source)
     if "mesa_chd_10y" in assessment.scores:
         risk.remarks.append(_("This number does not count your calcium score."))
@@ -134,10 +134,10 @@ def _why_no_guideline(assessment: Assessment) -> list[str]:
     if not offered:
         return [_("This site does not offer a score for this.")]
     if needs := next((score.needs for score in offered if score.needs), None):
-        return [_("To give this number we need %(needs)s.") % {"needs": _listed(needs)}]
+        return [_("To give this number we need %(needs)s.") % {"needs": needs_in_words(needs)}]
     return [_("No guideline score fits you."), *remarks_on(offered[-1])]
 
 
-def _listed(needs: list[str]) -> str:
+def needs_in_words(needs: list[str]) -> str:
     named = (labels.ANSWERS_NEEDED.get(name) or labels.TESTS[TEST_OF[name]] for name in needs)
     return str(get_text_list(list(dict.fromkeys(map(str, named))), _("and")))

@@ -64,7 +64,7 @@ checkForm.addEventListener("input", ({ target }) => {
     if (request !== latestRequest || advice === shownAdvice) return;
     pressureAdvice.innerHTML = shownAdvice = advice;
     // Only as far as its first line, so that the box being typed in stays above a phone's keyboard.
-    if (isPressure) pressureAdvice.querySelector("h3, p")?.scrollIntoView({ block: "nearest" });
+    if (isPressure) pressureAdvice.querySelector("h2, p")?.scrollIntoView({ block: "nearest" });
   }, TYPING_PAUSE_MS);
   clearTimeout(latestRequest);
   latestRequest = request;

@@ -40,6 +40,7 @@ def test_they_wait_for_the_emailed_code(client, settings, is_interrupted):
     sign_up(client, "sam", next=keep(client))
     if is_interrupted:
         settings.ACCOUNT_RATE_LIMITS = {"confirm_email": ""}  # or a second code would have to wait
+        client.post("/accounts/logout/")
         sign_in(client, "sam@example.org")
     assert not Record.objects.exists()
     page = confirm(client, code_in(mail.outbox[-1].body))
@@ -54,6 +55,7 @@ def test_nobody_else_in_that_browser_gets_them(client, settings, patient):
 
     settings.VERIFY_EMAIL_AT_SIGN_IN = True
     sign_up(client, "never-confirms", next=keep(client))
+    client.post("/accounts/logout/")  # the Cancel button under the code
     settings.VERIFY_EMAIL_AT_SIGN_IN = False
     assert sign_in(client, patient.email).url == "/"
     assert not Record.objects.exists()

@@ -8,6 +8,7 @@ from predictions.check import pages
 from predictions.check.layout import ASKED
 from predictions.check.steps.declared import STEPS
 from predictions.models import Record
+from predictions.plan.stored import plan_of
 from tests.first_visit.browsing import SIX, offered
 from tests.pages import text_of
 from tests.people import MINIMAL, WITH_LABS
@@ -64,6 +65,7 @@ def test_several_steps_leave_one_check_that_states_each_fact_once(own, patient, 
     assert page.context["record"] == check and "corrected" not in text_of(page)
     assert check.inputs["answers"] == MINIMAL | PRESSURE | {"total_cholesterol": 200, "hdl": 45}
     assert check.occurred_at == first.occurred_at
+    plan_of(patient.pk)
     assert patient.facts.filter(name="weight_kg").count() == 1
 
 
@@ -99,7 +101,7 @@ def test_a_review_stays_in_reach_after_a_step(own, patient, clinician, client_of
 
 def test_each_person_gets_the_form_that_suits_them(own, patient, clinician, client_of, add_check):
     def asked(response):
-        shown, _, folded = response.text.partition("Everything else")
+        shown, _, folded = response.text.partition("<h2>Everything else")
         return [set(re.findall(r'id="id_(\w+)"', part)) - {"emergency"} for part in (shown, folded)]
 
     start = [set(pages.AT_THE_START), set()]

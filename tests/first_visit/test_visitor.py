@@ -4,7 +4,7 @@ import pytest
 from django.test import Client
 
 from predictions.check.kind import CHECK
-from tests.first_visit.browsing import SIX, hidden_in, offered
+from tests.first_visit.browsing import SIX, hidden_in
 from tests.pages import text_of
 from tests.people import WITH_LABS
 
@@ -56,7 +56,7 @@ def test_a_step_keeps_the_answers_so_far_through_an_error_a_skip_and_a_change(cl
 
     result = client.post("/start/", sent | {"systolic_bp": "165", "diastolic_bp": "95"})
     assert "See a doctor about your blood pressure" in text_of(result)
-    assert "blood-pressure" not in offered(result)
+    assert "we need whether you take blood pressure medicine" in text_of(result)
     form = client.post("/start/questions/", hidden_in(result)).text
     assert 'value="165"' in form and 'value="lb" selected' in form
 

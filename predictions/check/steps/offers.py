@@ -11,6 +11,7 @@ from ml.risk.assessment import HEADLINES
 from ml.risk.explain import MEASUREMENTS
 from ml.tabular.risk_model import YOUNGEST
 from predictions.check.result import CheckInputs
+from predictions.check.scores_presenter import needs_in_words
 from predictions.check.steps.declared import BLOOD_PRESSURE, BLOOD_SUGAR, PAST_ILLNESS, STEPS, SYMPTOMS, Step
 from predictions.models import Record
 
@@ -45,10 +46,11 @@ def offers(inputs: CheckInputs, result: CheckResult) -> list[Offer]:
     pressing = [step for step in _pressing(inputs, result) if step in unsettled]
 
     def why(step: Step) -> str:
-        if step in needed and not result.headline:
-            return _("We need this for your chance of a heart attack or stroke.")
         if step in needed:
-            return _("We need this to use your own region's guideline.")
+            lacking = {"needs": needs_in_words([name for name in step.names if name in needs])}
+            if result.headline:
+                return _("With %(needs)s, we could use your own region's guideline.") % lacking
+            return _("To give your chance of a heart attack or stroke, we need %(needs)s.") % lacking
         return (
             _("Of the tests left out, this would tell our model most.")
             if step in sharpening
