@@ -50,4 +50,6 @@ def assert_serves(folder):
             f"{result}report/",
         ):
             assert client.get(path).status_code == 200
+        client.post("/language/", data={"language": "es"})
+        assert "Historial" in client.get("/history/").text
         assert "model" not in site.log.read_text()  # every model loaded without complaint
