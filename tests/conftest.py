@@ -32,6 +32,7 @@ SAME_WHEN_DEPLOYED = [
     "running/test_settings.py",
     "running/test_slow_clients.py",
     # They are about wording, or about what a browser does with a page.
+    "languages",
     "*_journey.py",
     "*_journeys.py",
     "*/test_result.py",
