@@ -18,10 +18,14 @@ from benchmarks.site import Site
 def scratch_site() -> Iterator[Site]:
     """Models can be imported once it has started."""
     with tempfile.TemporaryDirectory() as folder, Site(Path(folder), EMAIL_URL="dummymail://") as site:
-        os.environ.clear()
-        os.environ.update(site.env, DJANGO_SETTINGS_MODULE="cardioweb.settings")
-        django.setup()
+        set_up_django(site)
         yield site
+
+
+def set_up_django(site: Site) -> None:
+    os.environ.clear()
+    os.environ.update(site.env, DJANGO_SETTINGS_MODULE="cardioweb.settings")
+    django.setup()
 
 
 def signed_in(site: Site, user: Any) -> tuple[httpx.Client, httpx.Client]:

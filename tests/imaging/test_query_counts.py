@@ -5,13 +5,13 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
 from accounts import middleware, tokens
-from benchmarks.addresses import pages
+from benchmarks.addresses import pages, unlisted_routes
 from benchmarks.crowd import Crowd
 
 
 def test_no_page_makes_more_queries_as_the_site_fills(db, quick, client_of, monkeypatch):
     monkeypatch.setattr(middleware, "SESSION_RENEWAL_SECONDS", 0)  # so that every page saves its session
-    crowd = Crowd(random.Random(0), checks=2)
+    crowd = Crowd.start(random.Random(0), checks=2)
     clients = {"visitor": Client()}
     for role in ("patient", "clinician", "admin"):
         user = getattr(crowd, role)
@@ -28,12 +28,11 @@ def test_no_page_makes_more_queries_as_the_site_fills(db, quick, client_of, monk
                 found[role, label] = len(queries)
         return found
 
-    crowd.grow(patients=8, results=20, history=7)
+    crowd.grow(patients=4, results=60, history=40)
+    assert unlisted_routes(crowd) == set()
     few = counts()
-    crowd.grow(patients=120, results=400, history=70)
-    # An empty list needs no query for its rows, and one record may have a review where another has none.
-    assert {page: (few[page], count) for page, count in counts().items() if count > few[page] + 1} == {}
-    # A clinician's one screen is five pages in one: the plan, what is new, the timeline, the diary and the trends.
-    limits = {page: 27 if page[1].startswith("A patient") else 17 for page in few}
-    limits["patient", "Home"] += 1  # a guided week
-    assert {page: count for page, count in few.items() if count > limits[page]} == {}
+    crowd.grow(patients=40, results=400, history=150)
+    many = counts()
+    # An empty list needs no query for its rows, and a page of entries may hold other kinds than before.
+    assert {page: (few[page], many[page]) for page in few.keys() & many if many[page] > few[page] + 3} == {}
+    assert {page: count for page, count in many.items() if count > 24} == {}
