@@ -1,13 +1,17 @@
 """Who may reach a patient, and the log of those who did."""
 
+from datetime import timedelta
 from typing import cast
 from uuid import UUID
 
 from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
+from django.utils import timezone
 
 from accounts.models import AccessEntry, Action, User
 from accounts.time_zones import show_dates_as_for
+
+ONE_SITTING = timedelta(hours=1)
 
 
 def user_of(request: HttpRequest) -> User:
@@ -44,3 +48,11 @@ def log_access(
             action=action,
             record_id=record_id,
         )
+
+
+def log_sitting(actor: User, patient_id: UUID, action: Action, record_id: UUID | None = None) -> None:
+    """For what a page asks for by itself, so that the patient's log gets one line for it all."""
+    if actor.pk != patient_id:
+        recent = AccessEntry.objects.filter(patient=patient_id, at__gt=timezone.now() - ONE_SITTING)
+        if not recent.filter(actor=actor, record_id=record_id, action=action).exists():
+            log_access(actor, patient_id, action, record_id)

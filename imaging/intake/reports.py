@@ -10,8 +10,8 @@ from accounts.access import user_of
 from accounts.export import HeldFile, json_file
 from accounts.models import User
 from accounts.wording import say
-from imaging.models import Upload
-from predictions.models import Import, Record, State
+from imaging.models import Study, Upload
+from predictions.models import Document, Import, Record, State
 from predictions.models.record import RecordQuerySet
 from predictions.records.access import of_visible_patients
 
@@ -34,7 +34,10 @@ def without_result(sender: User) -> QuerySet[Upload]:
 def given_by(upload: Upload) -> Q:
     """A condition on records."""
     imported = Import.objects.filter(upload_id=upload.pk).values("pk")
-    return Q(study__upload=upload) | Q(document__upload_id=upload.pk) | Q(pk__in=imported)
+    studies, documents = (
+        model.objects.filter(upload_id=upload.pk).values("pk") for model in (Study, Document)
+    )
+    return Q(pk__in=studies) | Q(pk__in=documents) | Q(pk__in=imported)  # a join would read the whole history
 
 
 def records_of(upload: Upload) -> RecordQuerySet:

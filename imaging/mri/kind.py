@@ -1,6 +1,7 @@
 """Cine MRI as the history sees it. The web process loads this, so what reads pixels is imported late."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from django.utils.translation import gettext_lazy as _
@@ -23,7 +24,7 @@ from ml.plan.facts import Standing
 from ml.readers.exams import Cine
 from predictions.models import Record, State
 from predictions.records.exported import Amount, Category, Concept, Observation, Report
-from predictions.records.kinds import Condition, Statement, statements
+from predictions.records.kinds import ROUGHLY, Condition, Statement, statements
 
 if TYPE_CHECKING:
     from ml.readers.dicom.results.types import Results
@@ -98,8 +99,12 @@ class CineMri(ExamKind[MriResult]):
         result = standing.result
         found = findings.of_mri(result.measurements, result.grades, result.pattern, result.ranges)
         if standing.reading:
-            return statements(found, Standing.CONFIRMED, entered_at=standing.reading.created_at)
-        return statements(found, Standing.FOUND)
+            stated = statements(found, Standing.CONFIRMED, entered_at=standing.reading.created_at)
+        else:
+            stated = statements(found, Standing.FOUND)
+        figures = findings.MRI_FIGURES.items()
+        in_doubt = [name for name, (measure, _limits) in figures if result.rough or measure in result.ranges]
+        return [replace(each, method=ROUGHLY) if each.name in in_doubt else each for each in stated]
 
     def band(self, record: Record) -> Band | None:
         return standing_mri(record).result.band if record.state == State.DONE else None

@@ -1,14 +1,13 @@
-from datetime import timedelta
 from uuid import UUID
 
 from django.contrib import messages
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils import timezone
 from django.views.decorators.http import require_POST, require_safe
 
+from accounts import access
 from accounts.access import log_access, user_of
-from accounts.models import AccessEntry, Action
+from accounts.models import Action
 from imaging.models import Study
 from imaging.reading.kind import ExamKind
 from imaging.reading.signing import ReadingForm
@@ -18,8 +17,6 @@ from predictions.records.access import changing_record, own_record, record_for
 from predictions.records.kinds import kind_of
 from predictions.records.reviews import tell_of_review
 from predictions.records.views import page_context
-
-ONE_SITTING = timedelta(hours=1)
 
 
 @require_safe
@@ -64,10 +61,7 @@ def preview(request: HttpRequest, record_id: UUID, form_type: type[ReadingForm])
 
 def log_sitting(request: HttpRequest, record: Record) -> None:
     """The viewer asks again at every change, so the patient's log gets one line for them all."""
-    user = user_of(request)
-    recent = AccessEntry.objects.filter(patient=record.patient_id, at__gt=timezone.now() - ONE_SITTING)
-    if not recent.filter(actor=user, record_id=record.pk, action=Action.OPENED_IMAGES).exists():
-        log_access(user, record.patient_id, Action.OPENED_IMAGES, record.pk)
+    access.log_sitting(user_of(request), record.patient_id, Action.OPENED_IMAGES, record.pk)
 
 
 def signable_record(request: HttpRequest, record_id: UUID, form_type: type[ReadingForm]) -> Record:

@@ -34,10 +34,8 @@ class Tally:
 
 
 def tally_of(patient_id: UUID) -> Tally:
-    facts = facts_of(patient_id).filter(name__in=(strips.RATE, strips.FIBRILLATION))
-    counts = facts.aggregate(
-        total=Count("pk", filter=Q(name=strips.RATE)),
-        suggestive=Count("record", distinct=True, filter=SUGGESTS_FIBRILLATION),
-        unchecked=Count("pk", filter=SUGGESTS_FIBRILLATION & Q(standing=Standing.FOUND)),
+    facts = facts_of(patient_id)
+    counts = facts.filter(SUGGESTS_FIBRILLATION).aggregate(
+        suggestive=Count("record", distinct=True), unchecked=Count("pk", filter=Q(standing=Standing.FOUND))
     )
-    return Tally(**counts)
+    return Tally(total=facts.filter(name=strips.RATE).count(), **counts)

@@ -6,6 +6,7 @@ from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.utils import timezone
 from django.utils.formats import date_format
 from django.utils.translation import ngettext
@@ -16,7 +17,6 @@ from accounts.models import Action
 from imaging.single_lead.held import held_with
 from imaging.single_lead.kind import SingleLeadStrip
 from imaging.single_lead.trend import SUGGESTS_FIBRILLATION, tally_of
-from ml.plan import strips
 from predictions.models import Fact, Record, State
 from predictions.plan import trends
 from predictions.records import timeline
@@ -37,7 +37,9 @@ def trend(request: HttpRequest, patient_id: UUID) -> HttpResponse:
             pk__in=Fact.objects.filter(SUGGESTS_FIBRILLATION, patient=patient).values("record")
         )
     page = Paginator(records.listed(), timeline.PAGE_SIZE).get_page(request.GET.get("page"))
-    chart = trends.strips_chart(trends.rows_of(patient_id, (strips.RATE, strips.FIBRILLATION)))
+    chart = trends.latest_strips(
+        patient_id, reverse("trends") if is_own else reverse("trends_of", args=[patient_id])
+    )
     context = {
         "patient": patient,
         "is_own": is_own,

@@ -44,5 +44,5 @@ def in_words(closed: ClosedStep) -> str:
         if closed.clinician_name
         else gettext("%(topic)s: the patient said on %(day)s that a doctor had seen it")
     )
-    day = date_format(localdate(closed.closed_at), "j M Y")
+    day = date_format(localdate(closed.closed_at), "SHORT_DATE_FORMAT")
     return sentence % {"topic": TOPICS[Topic(closed.topic)], "name": closed.clinician_name, "day": day}

@@ -19,8 +19,7 @@ from ml.plan.history import DAYS_A_YEAR
 from ml.plan.types import Plan
 from predictions.desk import spreadsheet, work_list
 from predictions.desk.reviewing import PatientReviewForm
-from predictions.diary.overview import Overview
-from predictions.plan import trends
+from predictions.medicines.kind import medicines_of
 from predictions.plan.stored import sharing_plan
 from predictions.records import timeline
 from predictions.records.reviews import tell_of_review
@@ -78,13 +77,11 @@ def _patient_page(request: HttpRequest, form: PatientReviewForm) -> HttpResponse
     shown = form.patient
     log_access(user_of(request), shown.pk, Action.OPENED_HISTORY)
     page = timeline.page_of(shown, request.GET.get("page"), TIMELINE_ROWS)
-    diary = Overview(shown)
     context = {
-        "diary": diary,
+        "medicines": medicines_of(shown.pk),
         "patient": shown,
         "form": form,
         "age_and_sex": _age_and_sex(form.plan),
-        "charts": trends.charts(shown.pk, form.plan, diary.medicines),
         "page": page,
         "rows": timeline.rows(sharing_plan(page, form.plan), for_clinician=True),
     }

@@ -24,7 +24,12 @@ class Fact(models.Model):
     is_repeated = models.BooleanField(default=False, help_text="It was first entered in an earlier record.")
 
     class Meta:
-        indexes = [models.Index(fields=["patient", "name", "at"], name="fact_trend")]
+        # With the last two, a long series is counted without reading its rows.
+        indexes = [
+            models.Index(
+                fields=["patient", "name", "at", "entered_at", "standing", "choice"], name="fact_trend"
+            )
+        ]
 
     def __str__(self) -> str:
         return f"Fact {self.pk}"

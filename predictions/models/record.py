@@ -92,10 +92,32 @@ class Record(Job):
     class Meta(Job.Meta):
         indexes = [
             *Job.Meta.indexes,
-            # With the last two, a search of one history reads only the rows that it returns.
+            # With the later columns, a search of one history reads only the rows that it returns.
             models.Index(
-                fields=["patient", "-occurred_at", "-created_at", "corrected_by", "kind"],
+                fields=[
+                    "patient",
+                    "-occurred_at",
+                    "-created_at",
+                    "corrected_by",
+                    "kind",
+                    "state",
+                    "part_of",
+                    "id",
+                ],
                 name="record_history",
+            ),
+            models.Index(
+                fields=[
+                    "patient",
+                    "kind",
+                    "state",
+                    "-occurred_at",
+                    "-created_at",
+                    "corrected_by",
+                    "part_of",
+                    "id",
+                ],
+                name="record_history_by_kind",
             ),
             # Without the nulls, or a planner that lacks statistics reads them all to find one patient's.
             models.Index(

@@ -5,8 +5,8 @@ import string
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from datetime import datetime
-from functools import cached_property
+from datetime import datetime, timedelta
+from functools import cache, cached_property
 from operator import attrgetter, itemgetter
 from typing import NamedTuple
 
@@ -20,7 +20,7 @@ from predictions.plotting import Plot, Scale, Tick
 
 LEFT, RIGHT, TOP, BOTTOM, MARGIN = 50, 338, 18, 150, 8
 SHAPES = ("m-4 0a4 4 0 1 0 8 0a4 4 0 1 0-8 0", "m-4-4h8v8h-8z")  # shape as well as colour
-MOST_MARKED_POINTS, MOST_ROWS, MOST_MARKERS = 40, 30, 8
+MOST_MARKED_POINTS, MOST_ROWS, MOST_MARKERS = 40, 10, 8
 MARKER_SPACING = 12  # the width of a letter
 
 
@@ -49,7 +49,9 @@ class Series:
     write: Callable[[float], str]
     goal: float | None = None
     is_current: bool = True  # whether its last value still holds
+    is_newest: bool = True  # otherwise a later value is known, and its last one is given with its day
     is_joined: bool = True  # otherwise each point stands alone
+    longest_gap: timedelta = timedelta.max  # across a longer one, a line would show what was never measured
 
     @property
     def latest(self) -> str:
@@ -68,9 +70,11 @@ class Chart:
     goal_label: str = ""
     break_label: str = ""
     markers: Sequence[Marker] = ()
+    note: str = ""
     from_zero: bool = False
     shows_averages: bool = False
-    link: tuple[str, str] | None = None  # the address and the words of a page with more
+    links: Sequence[tuple[str, str]] = ()  # the address and the words of each page with more
+    most_rows: int = MOST_ROWS
 
     @cached_property
     def points(self) -> list[Point]:
@@ -78,11 +82,11 @@ class Chart:
 
     @property
     def has_break(self) -> bool:
-        return len({point.method for point in self.points}) > 1
+        return any(len({point.method for point in each.points}) > 1 for each in self.series)
 
     @property
     def has_more_than_its_rows(self) -> bool:
-        return len(self.points) > MOST_ROWS
+        return len(self.points) > self.most_rows
 
     @cached_property
     def lettered_markers(self) -> list[tuple[str, list[Marker]]]:
@@ -110,16 +114,13 @@ class Chart:
 
     def rows(self) -> SafeString:
         """The latest, newest first. Readings that share a day show their times."""
-        latest = [(point, each) for each in self.series for point in reversed(each.points[-MOST_ROWS:])]
-        latest = sorted(latest, key=lambda pair: pair[0].at, reverse=True)[:MOST_ROWS]
-        on_day = Counter((timezone.localdate(point.at), each.label) for point, each in latest)
+        most, zone = self.most_rows, timezone.get_current_timezone()
+        latest = [(point, each) for each in self.series for point in reversed(each.points[-most:])]
+        latest = sorted(latest, key=lambda pair: pair[0].at, reverse=True)[:most]
+        rows = [(point.at.astimezone(zone), each.label, each.write(point.value)) for point, each in latest]
+        on_day, when = Counter((at.date(), label) for at, label, _value in rows), cache(_when)
         cells = (
-            (
-                _when(point.at, with_time=on_day[timezone.localdate(point.at), each.label] > 1),
-                each.label,
-                each.write(point.value),
-            )
-            for point, each in latest
+            (when(at, with_time=on_day[at.date(), label] > 1), label, value) for at, label, value in rows
         )
         return format_html_join("", "<tr><td>{}</td><td>{}</td><td>{}</td></tr>", cells)
 
@@ -141,10 +142,10 @@ class Chart:
         return Plot(across, Scale(self._steps[0], self._steps[-1], BOTTOM, TOP), MARGIN)
 
     def _time_ticks(self) -> list[Tick]:
-        first, last = self._span
+        first, last = map(timezone.localtime, self._span)
         if first == last:
             return [Tick(first.timestamp(), _when(first))]
-        is_one_day = timezone.localdate(first) == timezone.localdate(last)
+        is_one_day = first.date() == last.date()
         return [
             Tick(first.timestamp(), _when(first, with_time=is_one_day), "start"),
             Tick(last.timestamp(), _when(last, with_time=is_one_day), "end"),
@@ -160,9 +161,10 @@ def _line(plot: Plot, index: int, series: Series) -> SafeString:
     if not series.is_joined:
         apart = _thinned(plot, [point.xy for point in series.points])
         return plot.marks(apart, SHAPES[index], f"marks apart series-{index}")
-    by_method = itertools.groupby(series.points, attrgetter("method"))
-    runs = [list(_thinned(plot, [point.xy for point in run])) for _, run in by_method]
-    breaks = [(before[-1][0] + after[0][0]) / 2 for before, after in itertools.pairwise(runs)]
+    by_method = [list(own) for _, own in itertools.groupby(series.points, attrgetter("method"))]
+    breaks = [(before[-1].xy[0] + after[0].xy[0]) / 2 for before, after in itertools.pairwise(by_method)]
+    unbroken = (run for own in by_method for run in _between_gaps(own, series.longest_gap))
+    runs = [list(_thinned(plot, [point.xy for point in run])) for run in unbroken]
     is_dense = len(series.points) > MOST_MARKED_POINTS
     marked = [run[0] for run in runs if len(run) == 1] + runs[-1][-1:] if is_dense else itertools.chain(*runs)
     style = f"series-{index}{' dense' * is_dense}"
@@ -174,9 +176,18 @@ def _line(plot: Plot, index: int, series: Series) -> SafeString:
     )
 
 
+def _between_gaps(points: list[Point], longest: timedelta) -> list[list[Point]]:
+    runs = [points[:1]]
+    for before, after in itertools.pairwise(points):
+        if after.at - before.at > longest:
+            runs.append([])
+        runs[-1].append(after)
+    return runs
+
+
 def _thinned(plot: Plot, points: list[tuple[float, float]]) -> Iterator[tuple[float, float]]:
     """Of those in one column of the picture, the highest, the lowest and the last. No peak is lost."""
-    if len(points) <= MOST_MARKED_POINTS:
+    if len(points) <= (RIGHT - LEFT) / 2:
         yield from points
         return
     seconds_a_column = (plot.x.high - plot.x.low) / (RIGHT - LEFT) or 1
@@ -185,5 +196,5 @@ def _thinned(plot: Plot, points: list[tuple[float, float]]) -> Iterator[tuple[fl
         yield from sorted({min(column, key=itemgetter(1)), max(column, key=itemgetter(1)), column[-1]})
 
 
-def _when(at: datetime, *, with_time: bool = False) -> str:
-    return date_format(timezone.localtime(at), "j M Y, H:i" if with_time else "j M Y")
+def _when(local: datetime, *, with_time: bool = False) -> str:
+    return date_format(local, "SHORT_DATETIME_FORMAT" if with_time else "SHORT_DATE_FORMAT")

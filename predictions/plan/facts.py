@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from datetime import UTC, datetime
+from datetime import datetime
 from functools import cache
 from uuid import UUID
 
@@ -34,10 +34,27 @@ def facts_of(patient_id: UUID) -> QuerySet[Fact]:
     return Fact.objects.filter(patient=patient_id)
 
 
+def facts_of_record(record: Record) -> QuerySet[Fact]:
+    facts_of(record.patient_id)
+    return Fact.objects.filter(
+        record=record
+    )  # with the patient too, a database may search their whole history
+
+
 def value_of(name: str, number: float | None, diastolic: float | None, choice: str) -> Value:
     if name in (BLOOD_PRESSURE, HOME_READING) and (number, diastolic) != (None, None):
         return BloodPressure(number, diastolic)
     return choice or number
+
+
+def as_text(column: str) -> Cast:
+    """Django takes several times as long to read a time or an id as it does to read all the rest of a fact."""
+    return Cast(column, TextField())
+
+
+def moment_from(text: str) -> datetime:
+    """Either database gives UTC, but only PostgreSQL says so."""
+    return datetime.fromisoformat(text if text.endswith("+00") else f"{text}+00")
 
 
 def for_the_plan(facts: QuerySet[Fact]) -> list[library.Fact]:
@@ -46,14 +63,14 @@ def for_the_plan(facts: QuerySet[Fact]) -> list[library.Fact]:
 
     @cache
     def local(text: str) -> datetime:
-        return datetime.fromisoformat(text).replace(tzinfo=UTC).astimezone(zone)
+        return moment_from(text).astimezone(zone)
 
     record_id, standing_named = cache(_with_hyphens), cache(Standing)
-    as_text = (Cast(name, TextField()) for name in ("at", "entered_at", "record"))
+    texts = map(as_text, ("at", "entered_at", "record"))
     counting = ~Q(name__in=MEASURED_DAILY)
     for name in MEASURED_DAILY:
         counting |= Q(pk__in=facts.filter(name=name).order_by("-at", "-entered_at")[:MOST_READINGS])
-    rows = facts.filter(counting).values_list("name", "number", "diastolic", "choice", "standing", *as_text)
+    rows = facts.filter(counting).values_list("name", "number", "diastolic", "choice", "standing", *texts)
     return [
         library.Fact(
             name,

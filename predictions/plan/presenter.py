@@ -167,7 +167,7 @@ class PlanPresenter(ABC):
     @cached_property
     def records(self) -> dict[str, Record]:
         """Those behind the facts that stand."""
-        records = Record.objects.filter(patient=self.patient_id, pk__in=self._record_ids)
+        records = Record.objects.filter(pk__in=self._record_ids).listed()
         return {str(record.pk): record for record in sharing_plan(records, self.plan)}
 
     @cached_property

@@ -1,11 +1,10 @@
 """Charts of a patient's facts over time, against the plan's targets."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from datetime import date, datetime
+from datetime import datetime
+from functools import partial
 from itertools import pairwise
-from typing import NamedTuple
 from uuid import UUID
 
 import numpy as np
@@ -21,17 +20,18 @@ from ml.inputs.home import HOME_AVERAGE
 from ml.inputs.people import DERIVED_FROM
 from ml.medicines import answered_yes
 from ml.plan import strips
-from ml.plan.facts import BLOOD_PRESSURE, BloodPressure, Standing
+from ml.plan.facts import BLOOD_PRESSURE, BloodPressure
 from ml.plan.types import Plan
 from predictions.medicines.kind import medicines_of
 from predictions.medicines.presenter import MedicinePresenter
-from predictions.models import Fact
 from predictions.plan import scores
 from predictions.plan.chart import Chart, Marker, Point, Series
 from predictions.plan.medicine_markers import starts_and_stops
 from predictions.plan.presenter import goal_in_words
 from predictions.plan.readings import Units
 from predictions.plan.stored import plan_of
+from predictions.plan.trend_rows import Charted, Rows, Stretch
+from predictions.records.kinds import ROUGHLY
 
 HEADLINE_RISK, HEART_DEATH = "heart_attack_or_stroke_10y", "heart_death_10y"
 READINGS = (BLOOD_PRESSURE, "ldl", *DERIVED_FROM["ldl"], "hba1c", "weight_kg", "lvef")
@@ -45,52 +45,80 @@ EVENTS = {
     ("diabetes", "yes"): gettext_lazy("Diabetes reported"),
     ("smoking", "former"): gettext_lazy("Stopping smoking reported"),
 }
-CHARTED = (
-    *READINGS,
-    HOME_AVERAGE,
-    HEADLINE_RISK,
-    HEART_DEATH,
-    strips.RATE,
-    strips.FIBRILLATION,
-    *(name for name, _answer in EVENTS),
-)
-
-
-class Row(NamedTuple):
-    name: str
-    at: datetime
-    number: float | None
-    diastolic: float | None
-    choice: str
-    unit: str
-    method: str
-    is_repeated: bool
+LIPIDS = ("ldl", *DERIVED_FROM["ldl"])
+STRIPS = (strips.RATE, strips.FIBRILLATION)
+# Each chart's name in an address, and the facts that it draws.
+CHARTED = {
+    "blood_pressure": (BLOOD_PRESSURE, HOME_AVERAGE),
+    "ldl": LIPIDS,
+    "cholesterol": LIPIDS,
+    "hba1c": ("hba1c",),
+    "weight": ("weight_kg",),
+    "ejection_fraction": ("lvef",),
+    "strips": STRIPS,
+    "headline_risk": (HEADLINE_RISK,),
+    "heart_death": (HEART_DEATH,),
+}
+# The most facts that a chart draws among the others, and on a page of its own.
+MOST_AMONG_OTHERS, MOST_ALONE = 120, 1000
+ROWS_ALONE = 60
 
 
 def charts(
-    patient_id: UUID, plan: Plan | None = None, medicines: list[MedicinePresenter] | None = None
+    patient_id: UUID,
+    plan: Plan | None = None,
+    medicines: list[MedicinePresenter] | None = None,
+    address: str = "",
 ) -> list[Chart]:
-    """Pass `plan` if it has just been read."""
-    trends = Trends(
-        plan or plan_of(patient_id),
-        rows_of(patient_id, CHARTED),
-        medicines_of(patient_id) if medicines is None else medicines,
-    )
-    drawn = [
-        trends.blood_pressure(),
-        trends.ldl(),
-        trends.cholesterol(),
-        trends.reading("hba1c"),
-        trends.reading("weight_kg"),
-        trends.ejection_fraction(),
-        _linked_to_strips(strips_chart(trends.rows), patient_id),
-        trends.headline_risk(),
-        trends.heart_death(),
+    """Pass what has just been read. `address` is that of the page which shows a chart alone."""
+    plan, charted = plan or plan_of(patient_id), Charted(patient_id)
+    read = {names: charted.latest(names, MOST_AMONG_OTHERS) for names in dict.fromkeys(CHARTED.values())}
+    trends = _trends(patient_id, charted, read.values(), plan, medicines)
+    return [
+        _linked_to_more(chart, read[names], address, key)
+        for key, names in CHARTED.items()
+        if (chart := trends.draw(key))
     ]
-    return [chart for chart in drawn if chart]
 
 
-def strips_chart(rows: dict[str, list[Row]]) -> Chart | None:
+def chart_alone(
+    patient_id: UUID, key: str, until: datetime | None = None
+) -> tuple[Chart | None, datetime | None]:
+    """With where the stretch before it ends, if there is one."""
+    plan, charted = plan_of(patient_id), Charted(patient_id)
+    stretch = charted.latest(CHARTED[key], MOST_ALONE, until)
+    chart = _trends(patient_id, charted, [stretch], plan).draw(key)
+    if chart and until:
+        chart = replace(chart, series=[replace(each, is_newest=False) for each in chart.series])
+    return chart and replace(chart, most_rows=ROWS_ALONE), stretch.earlier_until
+
+
+def latest_strips(patient_id: UUID, address: str) -> Chart | None:
+    stretch = Charted(patient_id).latest(STRIPS, 2 * MOST_AMONG_OTHERS)
+    chart = strips_chart(stretch.rows)
+    return chart and _linked_to_more(chart, stretch, address, "strips")
+
+
+def _linked_to_more(chart: Chart, stretch: Stretch, address: str, key: str) -> Chart:
+    if not (stretch.earlier_until or chart.has_more_than_its_rows):
+        return chart
+    return replace(chart, links=[(f"{address}?chart={key}", _("See earlier values")), *chart.links])
+
+
+def _trends(
+    patient_id: UUID,
+    charted: Charted,
+    stretches: Iterable[Stretch],
+    plan: Plan,
+    medicines: list[MedicinePresenter] | None = None,
+) -> "Trends":
+    rows = charted.changing_answers([name for name, _answer in EVENTS])
+    for stretch in stretches:
+        rows |= stretch.rows
+    return Trends(patient_id, plan, rows, medicines_of(patient_id) if medicines is None else medicines)
+
+
+def strips_chart(rows: Rows) -> Chart | None:
     """The rate on each single-lead strip. Those that suggest atrial fibrillation are marked again."""
     suggestive = {row.at for row in rows[strips.FIBRILLATION] if row.choice in strips.SUGGESTIVE}
     points = [Point(row.at, row.number) for row in rows[strips.RATE] if row.number]
@@ -104,44 +132,32 @@ def strips_chart(rows: dict[str, list[Row]]) -> Chart | None:
     return Chart(_("Heart rate on ECG strips"), _("beats a minute"), series) if series else None
 
 
-def _linked_to_strips(chart: Chart | None, patient_id: UUID) -> Chart | None:
-    return chart and replace(chart, link=(reverse("strips", args=[patient_id]), _("See the strips")))
-
-
-def rows_of(patient_id: UUID, names: Iterable[str]) -> dict[str, list[Row]]:
-    """By name, oldest first. Reading the plan has brought them up to date."""
-    facts = Fact.objects.filter(patient=patient_id, name__in=names).exclude(standing=Standing.DISPUTED)
-    rows = defaultdict(list)
-    for row in map(Row._make, facts.order_by("name", "at", "entered_at").values_list(*Row._fields)):
-        rows[row.name].append(row)
-    return defaultdict(list, {name: _once_each(own) for name, own in rows.items()})
-
-
-def _once_each(rows: list[Row]) -> list[Row]:
-    """A repeated reading is drawn once, and only if its first entry or a correction of that does not stand."""
-    repeated = {row.at: row for row in rows if row.is_repeated}
-    if not repeated:
-        return rows
-    entered = [row for row in rows if not row.is_repeated]
-    zone = timezone.get_current_timezone()
-
-    def reading(row: Row) -> tuple[date, float | None, float | None]:
-        return row.at.astimezone(zone).date(), row.number, row.diastolic
-
-    moments, readings = {row.at for row in entered}, set(map(reading, entered))
-    only_repeated = {reading(row): row for at, row in repeated.items() if at not in moments}
-    outlasting = [row for same, row in only_repeated.items() if same not in readings]
-    return sorted(entered + outlasting, key=lambda row: row.at)
-
-
 class Trends:
-    def __init__(self, plan: Plan, rows: dict[str, list[Row]], medicines: list[MedicinePresenter]) -> None:
-        self.plan, self.rows = plan, rows
+    def __init__(self, patient_id: UUID, plan: Plan, rows: Rows, medicines: list[MedicinePresenter]) -> None:
+        self.patient_id, self.plan, self.rows = patient_id, plan, rows
         self.targets = {target.key: target for target in plan.targets}
         self.units = Units.latest_of((name, row.unit) for name in READINGS for row in rows[name])
         dated = (listed.medicine for listed in medicines if listed.medicine.started_on)
         marked = answered_yes(each for medicine in dated for each in medicine.classes)
         self.markers = [*self._events(without=marked), *starts_and_stops(medicines)]
+
+    def draw(self, key: str) -> Chart | None:
+        drawn_by: dict[str, Callable[[], Chart | None]] = {
+            "blood_pressure": self.blood_pressure,
+            "ldl": self.ldl,
+            "cholesterol": self.cholesterol,
+            "hba1c": partial(self.reading, "hba1c"),
+            "weight": partial(self.reading, "weight_kg"),
+            "ejection_fraction": self.ejection_fraction,
+            "strips": self.strips,
+            "headline_risk": self.headline_risk,
+            "heart_death": self.heart_death,
+        }
+        return drawn_by[key]()
+
+    def strips(self) -> Chart | None:
+        chart, address = strips_chart(self.rows), reverse("strips", args=[self.patient_id])
+        return chart and replace(chart, links=[(address, _("See the strips"))])
 
     def blood_pressure(self) -> Chart | None:
         """Without a home average that a check has quoted. The diary has its own charts."""
@@ -157,18 +173,23 @@ class Trends:
     def ldl(self) -> Chart | None:
         """Where a panel has none, it is worked out as the plan does."""
         points = self._points("ldl")
-        measured_on = {timezone.localdate(point.at) for point in points}
+        zone = timezone.get_current_timezone()
+        measured_on = {point.at.astimezone(zone).date() for point in points}
         total, hdl, triglycerides = (
-            {timezone.localdate(point.at): point for point in self._points(name)}
+            {point.at.astimezone(zone).date(): point for point in self._points(name)}
             for name in DERIVED_FROM["ldl"]
         )
-        for day in (total.keys() & hdl.keys() & triglycerides.keys()) - measured_on:
-            ldl = sampson.ldl(
-                total=np.array(total[day].value),
-                hdl=np.array(hdl[day].value),
-                triglycerides=np.array(triglycerides[day].value),
-            )
-            points += [] if np.isnan(ldl) else [Point(total[day].at, float(ldl))]
+        days = list((total.keys() & hdl.keys() & triglycerides.keys()) - measured_on)
+        worked_out = sampson.ldl(
+            total=np.array([total[day].value for day in days]),
+            hdl=np.array([hdl[day].value for day in days]),
+            triglycerides=np.array([triglycerides[day].value for day in days]),
+        )
+        points += [
+            Point(total[day].at, float(ldl))
+            for day, ldl in zip(days, worked_out, strict=True)
+            if not np.isnan(ldl)
+        ]
         return self.reading("ldl", sorted(points))
 
     def cholesterol(self) -> Chart | None:
@@ -184,13 +205,24 @@ class Trends:
         return self._chart(series.label, name, series)
 
     def ejection_fraction(self) -> Chart | None:
+        """One that its own page gives as rough, or with a range, stands apart from the line."""
         label, points = _("Ejection fraction"), self._points("lvef")
         if not points:
             return None
+        exact = Series(label, [each for each in points if each.method != ROUGHLY], _percent)
+        rough = Series(
+            _("Rough estimate"),
+            [each for each in points if each.method == ROUGHLY],
+            lambda value: _("about %(value)s") % {"value": _percent(value)},
+            is_joined=False,
+        )
+        series = [
+            replace(each, is_newest=points[-1] in each.points) for each in (exact, rough) if each.points
+        ]
         return Chart(
             label,
             _("% of its blood that the main pump pushes out"),
-            [Series(label, points, lambda value: local_figures(f"{value:.0f}%"), USUAL_EJECTION_FRACTION)],
+            [replace(series[0], goal=USUAL_EJECTION_FRACTION), *series[1:]],
             goal_label=_("Usual: %(percent)s%% or more") % {"percent": USUAL_EJECTION_FRACTION},
             break_label=_("Measured another way from here"),
             markers=self.markers,
@@ -218,6 +250,7 @@ class Trends:
             [series],
             break_label=break_label,
             markers=self.markers,
+            note=_("A point can also move because a later check had more answers.") if points[1:] else "",
             from_zero=True,
         )
 
@@ -257,3 +290,7 @@ class Trends:
             for before, after in pairwise(known):
                 if after.choice == answer != before.choice:
                     yield Marker(after.at, str(label))
+
+
+def _percent(value: float) -> str:
+    return local_figures(f"{value:.0f}%")

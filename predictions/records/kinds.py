@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 Inputs = TypeVar("Inputs", bound=Stored)
 Result = TypeVar("Result", bound=Stored)
 
+ROUGHLY = "roughly"  # the method of a figure that its own page gives as rough, or with a range
 BAND_NAMES = {
     Band.LOW: _("Low"),
     Band.BORDERLINE: _("Borderline"),

@@ -74,7 +74,7 @@ def _as_series(row: Row) -> Row:
 
 
 def day_of(record: Record) -> str:
-    day = date_format(timezone.localdate(record.occurred_at), "j F Y")
+    day = date_format(timezone.localdate(record.occurred_at))
     return day if kind_of(record).is_dated(record) else _("undated, uploaded %(day)s") % {"day": day}
 
 

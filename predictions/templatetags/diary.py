@@ -6,15 +6,9 @@ from django import template
 
 from accounts.models import User
 from ml.plan.types import Plan
-from predictions.diary.overview import Overview
 from predictions.diary.week import latest_week
 
 register = template.Library()
-
-
-@register.inclusion_tag("predictions/diary/on_trends.html")
-def home_trends(patient: User) -> dict[str, Any]:
-    return {"diary": Overview(patient, "year")}
 
 
 @register.inclusion_tag("predictions/diary/week_under_way.html")

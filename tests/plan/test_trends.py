@@ -1,3 +1,11 @@
+from datetime import timedelta
+
+import pytest
+from django.utils import timezone
+
+from predictions.diary.overview import Overview
+from predictions.diary.result import NewReading
+from predictions.diary.saving import add_imported
 from predictions.plan import trends
 from tests.imaging import scans
 from tests.pages import text_of
@@ -59,3 +67,54 @@ def test_the_score_for_a_further_event_is_the_latest_after_a_heart_attack(client
     assert record.result["headline"] == "smart2_10y"
     page = text_of(client.get("/trends/"))
     assert "Heart attack or stroke, latest:" in page and "no longer applies" not in page
+
+
+@pytest.mark.parametrize("doubt", [{"rough": True}, {"ranges": {"lv_ef_percent": [20, 30]}}])
+def test_an_ejection_fraction_in_doubt_is_drawn_as_rough(client, patient, doubt):
+    record = scans.analysed(client, scans.study_zip())
+    record.result["measurements"]["lv_ef_percent"] = 25
+    record.result |= doubt
+    record.save()
+    page = text_of(client.get("/trends/"))
+    assert "Rough estimate, latest: about 25%" in page and "Ejection fraction, latest" not in page
+
+
+def measure(patient, days_ago, **values):
+    now = timezone.now().replace(hour=8)
+    add_imported(patient, [NewReading(taken_at=now - timedelta(day), **values) for day in days_ago], "A cuff")
+
+
+def test_a_long_series_shows_its_latest_and_leads_to_every_earlier_value(client, patient, monkeypatch):
+    monkeypatch.setattr(trends, "MOST_AMONG_OTHERS", 4)
+    monkeypatch.setattr(trends, "MOST_ALONE", 5)
+    for day in range(1, 13):
+        measure(patient, [day], weight_kg=70 + day)
+    assert values(patient, "Weight") == [[74, 73, 72, 71]]
+    assert 'href="/trends/?chart=weight"' in client.get("/trends/").text
+    seen, query = [], {"chart": "weight", "until": ""}
+    while query["until"] is not None:
+        page = client.get("/trends/", query)
+        assert ("Weight, latest:" in text_of(page)) == (not seen)
+        seen = [round(point.value) for point in page.context["charts"][0].points] + seen
+        query["until"] = page.context["earlier_until"]
+    assert seen == list(range(82, 70, -1))
+
+
+@pytest.mark.parametrize(
+    "query", ["chart=nothing", "chart=weight&until=soon", "until=0001-01-01T00:00%2B14:00"]
+)
+def test_a_stretch_that_makes_no_sense_is_not_found(client, query):
+    assert client.get(f"/trends/?{query}").status_code == 404
+
+
+def test_no_line_crosses_months_without_a_reading(patient):
+    measure(patient, [*range(1, 15), *range(300, 315)], pulse=60)
+    (pulse,) = Overview(patient, "year").charts
+    assert pulse.drawing().count("<polyline") == 2
+
+
+def test_the_charts_that_a_clinicians_page_fetches_add_no_line_to_the_log(client_of, patient, clinician):
+    desk = client_of(clinician)
+    assert f'hx-get="/patients/{patient.pk}/trends/"' in desk.get(f"/patients/{patient.pk}/").text
+    assert 'id="trends"' in desk.get(f"/patients/{patient.pk}/trends/").text
+    assert patient.access_log.count() == 1

@@ -97,8 +97,9 @@ def test_the_spreadsheet_holds_the_filtered_list_as_text_and_is_logged_for_those
     stent = add_patient("stent", STENT)
     stent.name = '=HYPERLINK("x");@Łucja'
     stent.save()
-    content = desk.get("/patients/download/?band=3").getvalue().decode("utf-8-sig")
-    (row,) = csv.DictReader(io.StringIO(content))
+    content = desk.get("/patients/download/?band=3").getvalue().decode()
+    assert content.startswith("\ufeff")  # by which Excel knows UTF-8
+    (row,) = csv.DictReader(io.StringIO(content[1:]))
     assert (row["Name"], row["Band"]) == ("'=HYPERLINK(\"x\");'@Łucja", "High")
     assert row["Due"] == str(plan_of(stent.pk).next_step.due)
     assert list(AccessEntry.objects.values_list("patient", "action")) == [(stent.pk, "listed")]
