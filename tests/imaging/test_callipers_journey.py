@@ -16,7 +16,7 @@ def test_a_clinician_measures_by_mouse_touch_and_keyboard(page, site):
     page.locator("li", has_text="Dr Alder").get_by_role("button").first.click()
     page.goto("/upload/")
     choose(page, dicom())
-    expect(page.get_by_role("heading", name="Intervals")).to_be_visible()
+    expect(page.get_by_text("The timing of each beat")).to_be_visible()
     address = page.url
     sign_in(page, clinician)
     page.goto(address)

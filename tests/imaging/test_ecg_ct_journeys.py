@@ -87,6 +87,7 @@ def test_a_clinician_marks_a_ct_by_mouse_touch_and_keyboard(page, site):
     sign_in(page, patient)
     page.set_viewport_size(PHONE)
     page.goto(address)
+    page.get_by_text("Your scores, artery by artery").click()
     expect(page.get_by_text("CAC-DRS A2/N2")).to_be_visible()
     expect(page.get_by_text("Two plaques.")).to_be_visible()
     expect(page.get_by_label("Slice", exact=True)).to_have_attribute("aria-valuetext", "17 of 32")

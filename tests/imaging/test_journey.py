@@ -37,6 +37,7 @@ def test_the_ge_study_as_a_zip_on_a_phone(uploading, site, shared):
     page = uploading
     page.set_input_files("#files", shared / "data/cine_dicom/ge_SCD0000101.zip")
     expect(page.get_by_text("See your doctor within a week")).to_be_visible()
+    page.get_by_text("Your measurements", exact=True).click()
     ejection_fraction = page.get_by_role("row", name="Ejection fraction").first.locator("strong").inner_text()
     assert 20 <= int(ejection_fraction.rstrip("%")) <= 31  # the expert's outlines give about 25
     expect(page.get_by_role("button", name="Pause")).to_be_enabled()
@@ -50,6 +51,8 @@ def test_the_siemens_study_as_a_folder_on_a_desktop(uploading, shared, tmp_path)
         archive.extractall(tmp_path)
     page.set_viewport_size(DESKTOP)
     page.set_input_files("#folder", tmp_path)
+    for fold in ("Your measurements", "What the computer found"):
+        page.get_by_text(fold, exact=True).click()
     expect(page.get_by_role("heading", name="Rough measurements")).to_be_visible()
     expect(page.get_by_text("We give no pattern")).to_be_visible()
     expect(page.get_by_label("Slice", exact=True)).to_have_attribute("aria-valuetext", re.compile("of 6"))
@@ -75,7 +78,7 @@ def test_a_dropped_disc_survives_a_bad_connection_and_its_names_stay_at_home(upl
     for step in ("dragEnter", "dragOver", "drop"):
         data = {"items": [], "files": [str(disc)], "dragOperationsMask": 1}
         devtools.send("Input.dispatchDragEvent", {"type": step, "x": 100, "y": 300, "data": data})
-    expect(page.get_by_role("heading", name="Measurements")).to_be_visible()
+    expect(page.get_by_text("Your measurements", exact=True)).to_be_visible()
     assert not failures and "Erika" not in " ".join(sent) + site.log.read_text()
 
 

@@ -22,7 +22,7 @@ def shared_scan(page, site, data):
     ).first.click()
     page.goto("/upload/")
     choose(page, data)
-    expect(page.get_by_role("button", name="Export as DICOM")).to_be_visible()
+    expect(page.get_by_role("button", name="Download for a hospital")).to_be_visible()
     address = page.url
     sign_in(page, clinician)
     page.set_viewport_size(DESKTOP)
