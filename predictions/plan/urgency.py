@@ -7,11 +7,11 @@ from ml.band import Band
 from ml.plan import build
 from ml.plan.types import Plan, Triage
 from predictions.models import Record
-from predictions.plan.facts import facts_of, for_the_plan
+from predictions.plan.facts import facts_of_record, for_the_plan
 
 
 def triage_of_record(record: Record) -> Triage:
-    facts = for_the_plan(facts_of(record.patient_id).filter(record=record))
+    facts = for_the_plan(facts_of_record(record))
     return build.triage(build.case_of(facts, timezone.localdate(), offered=settings.OFFERED_SCORES))
 
 
