@@ -57,7 +57,10 @@ def first(django_db_blocker, tmp_path_factory):
             add_medicine(someone, Medicine(name="ramipril"))
             someone.guided_weeks.create(first_day=someone.date_joined.date())
             mri = Record.objects.filter(kind="cine_mri", state="done").first()
-            mri.exam_readings.create(clinician_name="Dr Gone", corrections=AWKWARD_JSON, result=mri.result)
+            if not mri.exam_readings.exists():
+                mri.exam_readings.create(
+                    clinician_name="Dr Gone", corrections=AWKWARD_JSON, result=mri.result
+                )
             mri.echo_tracings.create(clips={"a4c": 1}, result=AWKWARD_JSON, state="done")
             mri.study.clips.create(number=1, frames=mri.study.series, thumbnail=mri.study.viewer)
             Reminders.objects.create(patient=someone)

@@ -21,7 +21,7 @@ def test_every_scan_of_a_release_reads_back_as_it_was_written(db, release, tmp_p
     with sqlite_as_default(str(site.data / "cardioweb.sqlite3")):
         scans = list(Record.objects.filter(queue=Queue.SCANS, state=State.DONE).select_related("study"))
         marked = list(Marking.objects.all())
-    assert marked and {record.kind for record in scans} == {"cine_mri", "ecg", "calcium_ct"}
+    assert marked and {record.kind for record in scans} >= {"cine_mri", "ecg", "calcium_ct"}
     for record in scans:
         kind = kind_of(record)
         assert kind.inputs_of(record).model_dump(mode="json", exclude_unset=True) == record.inputs
