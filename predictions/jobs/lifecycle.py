@@ -10,7 +10,7 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from celery import current_app
-from django.db import OperationalError, close_old_connections, connection, transaction
+from django.db import close_old_connections, connection, transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext_noop
@@ -19,6 +19,7 @@ from accounts import redaction
 from ml.model_folder import ModelUnavailable
 from ml.refusal import Refusal
 from ml.wording import packed
+from predictions.database_outage import outlast_database_outage
 from predictions.files import file_store
 from predictions.jobs import tallies
 from predictions.jobs.outages import is_outage
@@ -170,12 +171,7 @@ def _attempt(job: Job) -> bool:
 
 def _put_off(job: Job, error: str) -> bool:
     """Hands back the job and its attempt. It is not sent at once: the sweeper's delay is the pause."""
-    while True:
-        try:
-            return _requeue(job, error, attempts=job.attempts - 1)
-        except OperationalError:  # without the database there is nothing else to do
-            time.sleep(1)
-            close_old_connections()
+    return outlast_database_outage(lambda: _requeue(job, error, attempts=job.attempts - 1))
 
 
 def _send(job: Job) -> bool:
