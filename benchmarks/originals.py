@@ -21,7 +21,8 @@ from predictions.models.job import PENDING, job_models
 
 # The tests' generators are untyped.
 scans: Any = import_module("tests.imaging.scans")
-echoes: Any = import_module("tests.imaging.test_echo_reading")
+discs: Any = import_module("tests.echo_discs")
+phantom: Any = import_module("tests.ml.echo.phantom")
 files: Any = import_module("tests.imports.steps")
 recordings: Any = import_module("tests.ml.readers.recordings")
 synthetic: Any = import_module("tests.ml.readers.synthetic")
@@ -57,17 +58,23 @@ def _add_scans(own: Client, doctor: Client) -> None:
         for content in (
             scans.study_zip(),
             scans.ct_zip(),
-            echoes.disc(),
+            _apical_echo(),
             recordings.dicom(recordings.group(recordings.heartbeats())),
         )
     )
     _send(doctor, reverse("calcium_mark", args=[ct.pk]), {"marks": json.dumps({}), "arteries": "on"})
-    _send(doctor, reverse("echo_tracings", args=[echo.pk]), {"a4c": echoes.FOUR_CHAMBER})
+    _send(doctor, reverse("echo_tracings", args=[echo.pk]), {"a4c": 1})
     _send(own, reverse("echo_findings", args=[echo.pk]), {"lvef": "55-60", "aortic_stenosis": "mild"})
     _send(own, reverse("dicom_export", args=[mri.pk]))
-    steady = (recordings.heartbeats((gap,)) for gap in (0.7, 0.75, 0.8, 0.85, 0.9, 0.95, 1.0))
+    steady = (recordings.heartbeats((gap,)) for gap in (0.7, 0.8, 0.9, 1.0))
     for leads in (recordings.fibrillating(), *steady):
         scans.analysed(own, synthetic.zipped(recordings.wfdb(leads[:1])))
+
+
+def _apical_echo() -> Any:
+    frames = phantom.beating_heart(frames=8, four_chamber=True).clip.pixels
+    scale = discs.region(*frames.shape[1:], pixel_mm=0.8)
+    return synthetic.zipped([discs.clip(frames, SequenceOfUltrasoundRegions=[scale])])
 
 
 def _add_files(own: Client, doctor: Client, patient: User) -> None:
