@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
 
 from predictions import plotting
 from predictions.plotting import Plot, Scale
@@ -36,7 +37,7 @@ def calibration(points: Points, rival: Points) -> SafeString:
     plot = plotting.square(top, top)
     lines = plot.line(rival, "rival") + plot.line(points, "own")
     dots = plotting.join(plot.dot(x, y, 4) for x, y in points)
-    return _frame(plot, _("Predicted"), _("Found")) + lines + dots
+    return _frame(plot, _("Predicted"), pgettext("observed rate", "Found")) + lines + dots
 
 
 def interval_bar(figure: Sequence[float]) -> SafeString:
