@@ -1,10 +1,11 @@
 """Axes, ticks, lines and marks for the site's SVG charts, which need no script. Stylesheets colour them."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
+import numpy as np
 from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 
@@ -31,8 +32,14 @@ class Scale:
     end: float
 
     def __call__(self, value: float) -> float:
-        share = (value - self.low) / (self.high - self.low) if self.high > self.low else 0.5
-        return round(self.start + share * (self.end - self.start), 1)
+        return round(self._place(value), 1)
+
+    def of_all(self, values: np.ndarray) -> list[float]:
+        return list(self._place(values).round(1).tolist())
+
+    def _place(self, value: Any) -> Any:
+        share = (value - self.low) / (self.high - self.low) if self.high > self.low else value * 0 + 0.5
+        return self.start + share * (self.end - self.start)
 
     @property
     def middle(self) -> float:
@@ -66,12 +73,16 @@ class Plot:
         return path(f"M{self.x.start - self.margin} {self.y(y)}H{self.x.end + self.margin}", style)
 
     def line(self, points: Iterable[Point], style: str) -> SafeString:
-        places = " ".join(f"{self.x(x)},{self.y(y)}" for x, y in points)
+        places = " ".join([f"{x},{y}" for x, y in self._places(points)])
         return format_html('<polyline class="{}" points="{}"/>', style, places)
 
     def marks(self, points: Iterable[Point], shape: str, style: str) -> SafeString:
         """`shape` is a path relative to each point."""
-        return path("".join(f"M{self.x(x)} {self.y(y)}{shape}" for x, y in points), style)
+        return path("".join([f"M{x} {y}{shape}" for x, y in self._places(points)]), style)
+
+    def _places(self, points: Iterable[Point]) -> Iterator[tuple[float, float]]:
+        x, y = np.array([tuple(point) for point in points], float).reshape(-1, 2).T
+        return zip(self.x.of_all(x), self.y.of_all(y), strict=True)
 
     def dot(self, x: float, y: float, radius: float) -> SafeString:
         return format_html('<circle cx="{}" cy="{}" r="{}"/>', self.x(x), self.y(y), radius)

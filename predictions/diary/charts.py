@@ -1,12 +1,14 @@
-"""Averages of home readings over time. The database sums each day, so that years of them stay quick."""
+"""Averages of home readings over time. The database sums each day or month, so that years of them stay quick."""
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
+from functools import cache
 from typing import TYPE_CHECKING
 
-from django.db.models import Count, Q, QuerySet, Sum
+from django.db.models import Count, F, Max, Min, Q, QuerySet, Sum
+from django.db.models.functions import Left
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
@@ -16,11 +18,13 @@ from predictions.diary.week import EVENING, MORNING
 from predictions.medicines.kind import noon_of
 from predictions.models import Reading
 from predictions.plan.chart import Chart, Marker, Point, Series
+from predictions.plan.facts import as_text
 
 if TYPE_CHECKING:
     from django_stubs_ext import StrOrPromise
 
 MOST_POINTS = 62
+LONGEST_GAP_PERIODS, LONGEST_GAP_DAYS = 2.5, 15  # a line breaks at a gap that is longer than both
 # Each line's column, and which readings it takes.
 LINES = {
     "top": ("systolic_bp", None),
@@ -63,7 +67,7 @@ class Total:
 class Charts:
     def __init__(self, readings: QuerySet[Reading], markers: Sequence[Marker]) -> None:
         self.period, self.totals = _totals(readings)
-        self.markers = markers
+        self.markers, self._noon_of = markers, cache(noon_of)
 
     def blood_pressure(self, limit: tuple[int, int]) -> Chart:
         series = [
@@ -86,12 +90,15 @@ class Charts:
 
     def _series(self, line: str, label: str, unit: Unit, goal: float | None = None) -> Series:
         totals = self.totals[line]
-        points = [Point(noon_of(each.last_day), unit.from_standard(each.sum / each.count)) for each in totals]
+        points = [
+            Point(self._noon_of(each.last_day), unit.from_standard(each.sum / each.count)) for each in totals
+        ]
         return Series(
             label,
             points,
             lambda value: f"{local_figures(f'{value:.{unit.decimals}f}')} {_(unit.label)}",
             goal,
+            longest_gap=timedelta(max(LONGEST_GAP_DAYS, LONGEST_GAP_PERIODS * self.period.days)),
         )
 
     def _chart(self, title: str, unit: Unit, *series: Series) -> Chart:
@@ -107,9 +114,13 @@ def _totals(readings: QuerySet[Reading]) -> tuple[Period, dict[str, list[Total]]
         for line, (column, only) in LINES.items()
         for add in (Sum, Count)
     }
-    days = list(readings.values_list("day").annotate(**sums).order_by("day"))
-    span = (days[-1][0] - days[0][0]).days if days else 0
+    ends = readings.aggregate(first=Min("day"), last=Max("day"))
+    span = (ends["last"] - ends["first"]).days if ends["first"] else 0
     period = next((each for each in PERIODS if span / each.days < MOST_POINTS), PERIODS[-1])
+    # On SQLite, Django's own truncation to a month calls Python for each row.
+    part = F("day") if period.days <= 7 else Left(as_text("day"), len("2000-01"))
+    parts = readings.values(part=part).annotate(last_day=Max("day"), **sums).order_by("part")
+    days = parts.values_list("last_day", *sums)
     totals: dict[str, dict[date, Total]] = {line: defaultdict(Total) for line in LINES}
     for day, *numbers in days:
         start = period.start_of(day)
