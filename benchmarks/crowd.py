@@ -126,7 +126,8 @@ class Crowd:
                 self._draw(SHORT_HISTORY, records), patient.pk, self.clinician, self.chance, handle
             )
         plan_of(patient.pk)
-        copies.copy_patients(patient.pk, others)
+        if others:
+            copies.copy_patients(patient.pk, others)
 
 
 def _person(name: str, **fields: Any) -> User:

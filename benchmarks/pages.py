@@ -119,11 +119,11 @@ def filled(options: argparse.Namespace) -> "Crowd":
     from predictions.plan.stored import renew_outdated
 
     call_command("migrate", verbosity=0)
-    if Record.objects.exists():
+    chance = random.Random(0)
+    crowd = Crowd(chance) if Record.objects.exists() else Crowd.start(chance, DIFFERENT_CHECKS)
+    if crowd.patient.readings.exists():
         renew_outdated()
-        crowd = Crowd(random.Random(0))
     else:
-        crowd = Crowd.start(random.Random(0), DIFFERENT_CHECKS)
         crowd.grow(
             patients=options.records // 10,
             results=options.records,

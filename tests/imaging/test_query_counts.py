@@ -11,6 +11,7 @@ from benchmarks.crowd import Crowd
 
 def test_no_page_makes_more_queries_as_the_site_fills(db, quick, client_of, monkeypatch):
     monkeypatch.setattr(middleware, "SESSION_RENEWAL_SECONDS", 0)  # so that every page saves its session
+    monkeypatch.setattr("benchmarks.crowd.DIFFERENT_PATIENTS", 2)
     crowd = Crowd.start(random.Random(0), checks=2)
     clients = {"visitor": Client()}
     for role in ("patient", "clinician", "admin"):
