@@ -9,7 +9,9 @@ from django.test import Client
 from django.urls import reverse
 
 from accounts.models import User
+from cardioweb.locale.catalogue import PACKAGES, ROOT
 from ml import model_folder
+from ml.echo.reference import SOURCE
 from tests.backup.conftest import empty_site  # noqa: F401
 from tests.imaging import scans
 from tests.languages.pseudo import DECIMAL_MARK, LETTER
@@ -40,7 +42,7 @@ ALIKE_FOR_EVERY_RECORD = {
     "check_step",
 }
 
-TYPED = f"{AWKWARD} {NOTE} patient clinician admin. Is it yours? Coarse, but sound. No apical view. ramipril Atorvastatin"
+TYPED = f"{AWKWARD} {NOTE} patient clinician admin. Is it yours? Coarse, but sound. No apical view. Outlined too wide. One view only. ramipril Atorvastatin"
 NAMES = "Kawel Boehm et al Cardiovasc Magn Reson CardioWeb Español Asia Kathmandu UTC ESC ACC AHA Agatston agatston PR QRS QT QTc II III aVR aVL aVF"
 UNITS = "mm ms min mL mV kV mg cm kg lb st mmHg dL mmol mol nmol µmol"
 DATE_WORDS = "de"
@@ -49,7 +51,7 @@ ALLOWED = set(WORD.findall(f"{TYPED} {NAMES} {UNITS} {DATE_WORDS}")) | set(model
 COUNTRIES = sorted(Locale("es").territories.values(), key=len, reverse=True)
 VERSIONS = "|".join(rf"{name} \d[\w.]*" for name in (*model_folder.installed(), "agatston"))
 UNTRANSLATED = re.compile(
-    rf"\S+@\S+|https?://\S+|U\+\w+|{VERSIONS}|\b(?:{'|'.join(map(re.escape, COUNTRIES))})(?!\w)"
+    rf"\S+@\S+|https?://\S+|U\+\w+|{re.escape(SOURCE)}|{VERSIONS}|\b(?:{'|'.join(map(re.escape, COUNTRIES))})(?!\w)"
 )
 ENGLISH_FIGURE = re.compile(r"\d\.\d|\d%|\d,\d{3}\b")
 
@@ -107,3 +109,13 @@ def test_a_visitors_pages(db, pseudo_spanish):
 def test_it_notices_each_kind_of_fault():
     assert all(map(left_in, ("Heart age", "ж 7.5", "ж 7%", "1,200 ж", "4 January 2027")))
     assert not left_in(f"ж 7{DECIMAL_MARK}5 % mmol/L")
+
+
+def test_no_date_is_written_in_one_languages_order():
+    """The pseudo-language can't tell "4 enero 2027" from "4 de enero de 2027"."""
+    files = [
+        *ROOT.glob("templates/**/*.*"),
+        *(each for name in PACKAGES for each in ROOT.glob(f"{name}/**/*.py")),
+    ]
+    literal = re.compile(r"""["'](?:[jd] [FMb]|[FMb] [jdY])[ ,"']""")
+    assert [each for each in files if each.name != "formats.py" and literal.search(each.read_text())] == []
