@@ -1,3 +1,5 @@
+import atexit
+import gc
 import os
 import sys
 
@@ -7,6 +9,9 @@ from django.core.management import execute_from_command_line
 
 
 def main() -> None:
+    # Start-up and requests make many objects and few cycles, and a last collection would only delay the exit.
+    gc.set_threshold(20_000)
+    atexit.register(gc.freeze)
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "cardioweb.settings")
     if sys.argv[1:2] == ["serve"]:
         os.environ["OPENBLAS_NUM_THREADS"] = (
