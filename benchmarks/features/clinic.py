@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from functools import partial
 
-
 from accounts.models import User
 from benchmarks.features import people
 from benchmarks.features.people import Person
@@ -11,6 +10,7 @@ from benchmarks.features.table import TIMES, Row, Stopwatch, expect
 from benchmarks.site import Site
 from benchmarks.timing import wait_for
 from predictions.models import Reminders
+from predictions.plan.stored import renew_outdated
 from predictions.reminders.sending import send_due
 
 PATIENTS = 20
@@ -26,8 +26,7 @@ def reminders(patients: list[User], stopwatch: Stopwatch) -> None:
     """The worker's chore, run in this process. The mail goes nowhere."""
     Reminders.objects.all().delete()
     Reminders.objects.bulk_create(
-        Reminders(patient=each, of_yearly_check=True, of_steps=True, site_url="https://example.org")
-        for each in patients
+        Reminders(patient=each, of_yearly_check=True, site_url="https://example.org") for each in patients
     )
     with stopwatch:
         send_due()
@@ -43,6 +42,7 @@ def rows(site: Site) -> Iterator[Row]:
             patient.shares.create(clinician=clinician.user)
             people.add_check(patient, days_ago=400)
         people.wait_for_results()
+        renew_outdated()  # as each result's page would have
         size = f"{len(patients)} patients"
         yield Row("The work list's CSV", size, partial(work_list_csv, clinician, patients))
         yield Row("Sending reminders", size, command=partial(reminders, patients))
