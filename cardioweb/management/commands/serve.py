@@ -65,7 +65,6 @@ class Command(BaseCommand):
         ]
         news = f"CardioWeb is ready to work on {' and '.join(sorted(parts))}"
         gc.freeze()  # what is loaded lives for ever, and a collection would unshare its memory
-        gc.set_threshold(20_000)  # a request makes thousands of objects, nearly all freed without it
         started = timezone.now()
         try:
             for worker in children:  # they load their models while we load the pages
