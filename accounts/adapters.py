@@ -72,7 +72,7 @@ class AccountAdapter(DefaultAccountAdapter):
         user.save(update_fields=["password"])
 
     def new_user(self, request: HttpRequest) -> User:
-        return User(language=get_language())
+        return User(language=get_language() or "")
 
     def render_mail(
         self, template_prefix: str, email: str, context: dict[str, Any], headers: Any = None
