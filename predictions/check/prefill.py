@@ -51,7 +51,7 @@ def as_entered(earlier: FormAnswers) -> Initial:
 
 def as_posted(entered: Initial) -> dict[str, str]:
     """What a browser would send for a form that shows these."""
-    posted = {}
+    posted: dict[str, str] = {}
     for name, value in entered.items():
         boxes = value if isinstance(value, EnteredQuantity) else (str(value),)
         posted |= dict(zip(field_names([name]), boxes, strict=False))
