@@ -24,7 +24,7 @@ def api_plan(user, patient=None):
 
 def pdf_text(client, address="/plan/pdf/"):
     (page,) = PdfReader(io.BytesIO(client.get(address).content)).pages
-    return " ".join(page.extract_text().split())
+    return " ".join(page.extract_text().replace("-\n", "-").split())  # a line may break at a hyphen
 
 
 def care_plan(client):
