@@ -11,7 +11,7 @@ from typing import Any
 
 from benchmarks.features import inputs, people
 from benchmarks.features.people import Person
-from benchmarks.features.table import TIMES, Row, Stopwatch, expect
+from benchmarks.features.table import TIMES, Row, Stopwatch, Trial, expect
 from benchmarks.imports import import_whole
 from benchmarks.scans import result_page, upload
 from benchmarks.site import Site
@@ -114,8 +114,9 @@ def _sign(clinician: Person, path: str, work: dict[str, Any], stopwatch: Stopwat
 
 
 def rows(site: Site) -> Iterator[Row]:
-    def both_ways(trial: Callable[..., None], make: Make, count: int) -> list[Any]:
-        return [partial(trial, site, make, count, by_api=by_api) for by_api in (False, True)]
+    def both_ways(trial: Callable[..., None], make: Make, count: int) -> tuple[Trial, Trial]:
+        send = partial(trial, site, make, count)
+        return partial(send, by_api=False), partial(send, by_api=True)
 
     for source, make_import in IMPORTS.items():
         for count in (PRESSURES * times for times in TIMES):

@@ -13,6 +13,7 @@ from benchmarks.people import REQUIRED, for_the_page, invent
 from benchmarks.scans import result_page
 from benchmarks.scratch_site import client
 from benchmarks.site import Site
+from predictions.models import StoredPlan
 
 
 def visitors_check(site: Site, questions: tuple[str, ...], stopwatch: Stopwatch) -> None:
@@ -41,6 +42,7 @@ def reading(patient: Person, stopwatch: Stopwatch, *, by_api: bool) -> None:
             patient.submit("/diary/add/", sent)
         patient.get("/api/plan" if by_api else "/")
     expect(patient.user.readings.count() == before + 1, "one more reading")
+    _expect_renewed_plan(patient)
 
 
 def medicine(patient: Person, stopwatch: Stopwatch, *, by_api: bool) -> None:
@@ -52,6 +54,13 @@ def medicine(patient: Person, stopwatch: Stopwatch, *, by_api: bool) -> None:
             patient.submit("/medicines/add/", sent)
         patient.get("/api/plan" if by_api else "/")
     expect(sent["dose"] in patient.get("/api/medicines").text, "the medicine on the list")
+    _expect_renewed_plan(patient)
+
+
+def _expect_renewed_plan(patient: Person) -> None:
+    expect(
+        StoredPlan.objects.get(patient=patient.user).made_on, "a plan in place of the one that was dropped"
+    )
 
 
 def plan_pdf(patient: Person, stopwatch: Stopwatch) -> None:

@@ -9,7 +9,7 @@ import httpx
 from django.utils import timezone
 
 from accounts.models import User
-from benchmarks.people import invent
+from benchmarks.people import SPANS, invent
 from benchmarks.scratch_site import signed_in
 from benchmarks.site import Site
 from benchmarks.timing import wait_for
@@ -21,6 +21,7 @@ from predictions.models import Record
 from predictions.models.job import PENDING
 
 CHECKS, READINGS = 5, 200  # in a short history
+PERSON = {"age": 58, "sex": "female", "height_cm": 172, "smoking": "never", "diabetes": "no"}
 chance = random.Random()
 
 
@@ -48,7 +49,9 @@ def new_user(**fields: Any) -> User:
 
 
 def add_check(patient: User, days_ago: int = 0) -> uuid.UUID:
-    answers = invent(chance) | {"age": 58, "sex": "female"}
+    """Of someone with no past illness, so that the model gives a result."""
+    measured = {name: value for name, value in invent(chance).items() if name in SPANS}
+    answers = measured | PERSON
     form = HealthForm({name: str(value) for name, value in answers.items()}, earlier=None)
     form.full_clean()
     return save_check(form, patient, patient, timezone.now() - timedelta(days_ago))
