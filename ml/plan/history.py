@@ -9,7 +9,7 @@ import numpy as np
 from ml.inputs.catalogue import CHOICES, QUANTITIES
 from ml.inputs.home import HOME_PRESSURE, HOME_PULSE
 from ml.inputs.people import COLUMNS, DERIVED_FROM, People, encode
-from ml.plan.facts import Fact, Standing
+from ml.plan.facts import Fact, Standing, Value
 from ml.plan.lower_bounds import with_lower_bounds
 from ml.plan.pacing import without_what_pacing_voids
 from ml.plan.strips import with_strips_weighed
@@ -126,12 +126,17 @@ class History:
 
 def _statements(facts: list[Fact]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """What the facts say of the catalogue: each statement's fact, column and value, ending with NO_FACT's."""
+    counts: list[int] = []
     flat: list[float] = []  # numpy reads this much faster than a list of thousands of tuples
-    for index, fact in enumerate(facts):
-        for name, value in fact.entries:
-            flat += index, COLUMNS[name], encode(name, value)
-    indices, columns, values = np.array([*flat, NO_FACT, 0, np.nan]).reshape(-1, 3).T
-    return indices.astype(int), columns.astype(int), values
+    encoded: dict[tuple[str, Value], list[float]] = {}  # most facts repeat an earlier one
+    for fact in facts:
+        if (pairs := encoded.get((fact.name, fact.value))) is None:
+            pairs = [each for name, value in fact.entries for each in (COLUMNS[name], encode(name, value))]
+            encoded[fact.name, fact.value] = pairs
+        flat += pairs
+        counts.append(len(pairs) // 2)
+    columns, values = np.array([*flat, 0, np.nan]).reshape(-1, 2).T
+    return np.repeat([*range(len(facts)), NO_FACT], [*counts, 1]), columns.astype(int), values
 
 
 def _counting(facts: Iterable[Fact]) -> list[Fact]:
