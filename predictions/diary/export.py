@@ -10,7 +10,7 @@ from accounts.models import User
 from predictions.check.observations import blood_pressure, home_average, observation_of
 from predictions.diary.result import MEASURES, DiaryInputs
 from predictions.models import Reading, Record
-from predictions.plan.stored import plan_of
+from predictions.plan.stored import plan_beside
 from predictions.records.exported import Exported, Observation, Report
 
 MOST_EXPORTED = 10_000  # of one record: each is some 1.5 kB of FHIR
@@ -19,7 +19,7 @@ CSV_COLUMNS = ("id", "taken_at", "day", "time", *MEASURES, "weight_unit", "is_da
 
 
 def for_health_systems(record: Record, inputs: DiaryInputs) -> Iterator[Exported]:
-    average = plan_of(record.patient_id).home_average
+    average = plan_beside(record).home_average
     if average and average.record_id == str(record.pk) and isinstance(average.value, tuple):
         yield home_average(average.at, average.value)
     if inputs.count > MOST_EXPORTED:

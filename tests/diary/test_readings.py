@@ -4,6 +4,8 @@ import zipfile
 from datetime import UTC, date, datetime, time, timedelta
 
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 from fhir.resources.R4B.bundle import Bundle
 
@@ -270,6 +272,15 @@ def test_fhir_labels_the_readings_and_their_average(own, patient, monkeypatch):
     ]
     monkeypatch.setattr(export, "MOST_EXPORTED", 5)
     assert "Only the newest 5 of these 13" in str(bundle(patient))
+
+
+def test_fhir_reads_the_plan_once_however_many_months_there_are(own, patient):
+    for months in range(3):
+        add(own, "128/79", days_ago=1 + 31 * months)
+    plan_of(patient.pk)
+    with CaptureQueriesContext(connection) as made:
+        bundle(patient)
+    assert sum(StoredPlan._meta.db_table in query["sql"] for query in made) == 1
 
 
 def test_everything_is_in_the_download_and_goes_with_the_account(own, patient):

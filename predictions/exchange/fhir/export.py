@@ -12,7 +12,7 @@ from accounts.models import User
 from predictions.check.profile import profile_of
 from predictions.models import Record, State
 from predictions.plan.published import PublishedPlan, PublishedStep, publish
-from predictions.plan.stored import plan_of
+from predictions.plan.stored import plan_of, sharing_plan
 from predictions.records.exported import (
     Amount,
     Concept,
@@ -38,10 +38,10 @@ UNKNOWN = {
 @for_programs
 def bundle(patient: User) -> Resource:
     records = Record.objects.history_of(patient).filter(state__in=(State.DONE, State.REFUSED))
-    resources = [_patient(patient)]
-    for record in prefetched(records.prefetch_related("reviews")):
+    resources, plan = [_patient(patient)], plan_of(patient.pk)
+    for record in sharing_plan(prefetched(records.prefetch_related("reviews")), plan):
         resources += _resources_of(record)
-    if (plan := plan_of(patient.pk)).facts:
+    if plan.facts:
         resources.append(_care_plan(patient, publish(plan)))
     unique = {resource["id"]: resource for resource in resources}
     return {
