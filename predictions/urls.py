@@ -6,6 +6,7 @@ from predictions.records import withdrawing
 
 urlpatterns = [
     path("", include("predictions.plan.urls")),
+    path("", include("predictions.trends.urls")),
     path("", include("predictions.check.urls")),
     path("records/<uuid:record_id>/", records.detail, name="record"),
     path("records/<uuid:record_id>/status/", records.status, name="record_status"),

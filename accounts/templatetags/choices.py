@@ -1,3 +1,4 @@
+from collections.abc import Iterable
 from html import escape
 
 from django import template
@@ -13,7 +14,8 @@ def options(field: BoundField) -> SafeString:
     """A select's. Through templates, the 600 time zones alone would take longer than any other page."""
     widget = field.field.widget
     chosen = widget.format_value(field.value()) or ()
-    texts = ((str(value), str(label)) for value, label in flatten_choices(getattr(widget, "choices", ())))
+    choices: Iterable[tuple[object, object]] = flatten_choices(getattr(widget, "choices", ()))
+    texts = ((str(value), str(label)) for value, label in choices)
     return mark_safe(
         "".join(
             f'<option value="{escape(value)}"{" selected" * (value in chosen)}>{escape(label)}</option>'

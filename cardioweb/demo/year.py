@@ -49,7 +49,7 @@ class Year:
         self._blood_test(346, 252, 44, 172, 180, 0.9)
         with on_day(self.patient, 340, hour=10) as day:
             self.patient.shares.create(clinician=self.clinician)
-            in_clinic = {
+            in_clinic: dict[str, float | str] = {
                 "systolic_bp": 154,
                 "diastolic_bp": 96,
                 "told_high_bp": "yes",

@@ -49,7 +49,7 @@ def as_entered(earlier: FormAnswers) -> Initial:
     return {**earlier.answers, **earlier.typed}
 
 
-def as_posted(entered: Initial) -> dict[str, str]:
+def as_posted(entered: Mapping[str, float | str | EnteredQuantity]) -> dict[str, str]:
     """What a browser would send for a form that shows these."""
     posted: dict[str, str] = {}
     for name, value in entered.items():

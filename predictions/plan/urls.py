@@ -5,8 +5,6 @@ from predictions.plan import views
 urlpatterns = [
     path("", views.home, name="home"),
     path("history/", views.history, name="history"),
-    path("trends/", views.trends_page, name="trends"),
-    path("patients/<uuid:patient_id>/trends/", views.trends_page, name="trends_of"),
     path("plan/pdf/", views.download, name="plan_pdf"),
     path("plan/seen/", views.mark_seen, name="step_seen"),
     path("plan/seen/<int:closed_id>/undo/", views.undo_seen, name="step_unseen"),

@@ -1,31 +1,27 @@
-from datetime import UTC, datetime
 from http import HTTPStatus
 from uuid import UUID
 
 from django import forms
 from django.contrib import messages
 from django.contrib.auth.decorators import login_not_required
-from django.core.validators import MaxValueValidator, MinValueValidator
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 from django_htmx.http import HttpResponseClientRefresh
 
-from accounts.access import log_access, log_sitting, patient_for, user_of
+from accounts.access import log_access, patient_for, user_of
 from accounts.models import Action, Invitation
 from ml.plan.types import Topic
-from predictions.diary.overview import USUAL_SPAN, Overview
 from predictions.models import Record
 from predictions.models.job import PENDING
-from predictions.plan import closing, trends
+from predictions.plan import closing
 from predictions.plan.patient_presenter import PatientPlan
 from predictions.plan.stored import plan_of, sharing_plan
 from predictions.records import timeline
 
 RECENT = 5
-EARLIEST, LATEST = (datetime(year, 1, 1, tzinfo=UTC) for year in (2, 9999))  # beyond these, UTC may overflow
 
 
 class SeenForm(forms.Form):
@@ -33,13 +29,6 @@ class SeenForm(forms.Form):
         choices=[(topic.value, topic.value) for topic in Topic if topic != Topic.RECHECK], coerce=Topic
     )
     drawn_at = forms.DateTimeField()
-
-
-class StretchForm(forms.Form):
-    chart = forms.ChoiceField(choices=[(key, key) for key in trends.CHARTED], required=False)
-    until = forms.DateTimeField(
-        required=False, validators=[MinValueValidator(EARLIEST), MaxValueValidator(LATEST)]
-    )
 
 
 @login_not_required
@@ -105,27 +94,6 @@ def download(request: HttpRequest, patient_id: UUID | None = None) -> HttpRespon
 def history(request: HttpRequest) -> HttpResponse:
     page = timeline.page_of(user_of(request), request.GET.get("page"))
     return render(request, "predictions/history.html", {"page": page, "rows": timeline.rows(page)})
-
-
-@require_safe
-def trends_page(request: HttpRequest, patient_id: UUID | None = None) -> HttpResponse:
-    """Every chart with its latest values, or one alone with more."""
-    patient, asked = patient_for(request, patient_id), StretchForm(request.GET)
-    if not asked.is_valid():
-        raise Http404
-    log_sitting(user_of(request), patient.pk, Action.OPENED_HISTORY)
-    context = {"patient": patient, "is_own": patient_id is None}
-    if key := asked.cleaned_data["chart"]:
-        chart, earlier_until = trends.chart_alone(patient.pk, key, asked.cleaned_data["until"])
-        alone = {
-            "charts": [chart] if chart else [],
-            "earlier_until": earlier_until and earlier_until.isoformat(),
-        }
-        return render(request, "predictions/chart_alone.html", context | alone)
-    diary = Overview(patient, USUAL_SPAN if patient_id else "year")
-    charts = trends.charts(patient.pk, diary.plan, diary.medicines, request.path)
-    template = "predictions/patient_trends.html" if patient_id else "predictions/trends.html"
-    return render(request, template, context | {"diary": diary, "charts": charts})
 
 
 def _is_open(patient_id: UUID, topic: Topic) -> bool:

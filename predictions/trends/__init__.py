@@ -1,0 +1,1 @@
+"""The page of charts, which joins the facts' and the diary's."""
