@@ -175,6 +175,18 @@ REWORDED: dict[str, str] = {
     "We can't tell which signal file belongs to the ECG's header.": _(
         "We can't tell which files belong to this ECG."
     ),
+    "%(label)s is outside the range that the model has seen: %(low)s to %(high)s %(unit)s.": _(
+        "%(label)s is outside the range that the model has seen: %(low)s to %(high)s %(unit)s."
+    ),
+    # A model that could not be used
+    "This site has switched the %(name)s model off.": _("This site has switched the %(name)s model off."),
+    "The %(name)s model is not installed.": _("The %(name)s model is not installed."),
+    "The %(name)s model failed its self-check, ….": _(
+        "The %(name)s model failed its self-check, so it was not used."
+    ),
+    "The %(name)s model's files are damaged, ….": _(
+        "The %(name)s model's files are damaged, so it was not used."
+    ),
     # Warnings
     "A slice is missing from the stack, so the volumes are estimated across the gap.": _(
         "A slice is missing, so the volumes are estimated across the gap."

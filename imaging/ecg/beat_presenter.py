@@ -7,10 +7,12 @@ import numpy as np
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from accounts.wording import say
 from imaging.ecg.paper import line_through
 from imaging.ecg.result import EcgResult, Trace
 from ml.ecg.findings import REASONS, Marks, Reading
 from ml.ecg.intervals import BROAD_QRS_MS, USUAL_QTC_MS, USUAL_QTC_MS_IN_MEN
+from ml.wording import Message, gettext_noop, message
 
 if TYPE_CHECKING:
     from django_stubs_ext import StrOrPromise
@@ -25,9 +27,13 @@ class Measure:
     name: Reading
     term: "StrOrPromise"
     meaning: "StrOrPromise"
-    usual: "StrOrPromise"
+    usual_range: Message | None
     loinc: str
     unit: str = "ms"  # in UCUM
+
+    @property
+    def usual(self) -> str:
+        return say(self.usual_range) if self.usual_range else ""
 
     def written(self, value: float | None) -> str:
         if value is None:
@@ -40,24 +46,33 @@ MEASURES = (
         "pr_ms",
         "PR",
         gettext_lazy("From the upper chambers to the lower"),
-        gettext_lazy("120 to 200"),
+        message(gettext_noop("120 to 200")),
         "8625-6",
     ),
-    Measure("qrs_ms", "QRS", gettext_lazy("The spike"), gettext_lazy("under %s") % BROAD_QRS_MS, "8633-0"),
-    Measure("qt_ms", "QT", gettext_lazy("From the spike until the heart has reset"), "", "8634-8"),
+    Measure(
+        "qrs_ms",
+        "QRS",
+        gettext_lazy("The spike"),
+        message(gettext_noop("under %(ms)s"), ms=BROAD_QRS_MS),
+        "8633-0",
+    ),
+    Measure("qt_ms", "QT", gettext_lazy("From the spike until the heart has reset"), None, "8634-8"),
     Measure(
         "qtc_ms",
         "QTc",
         gettext_lazy("QT, allowing for the heart's rate"),
-        gettext_lazy("up to %(men)s in men, %(women)s in women")
-        % {"men": USUAL_QTC_MS_IN_MEN, "women": USUAL_QTC_MS},
+        message(
+            gettext_noop("up to %(men)s in men, %(women)s in women"),
+            men=USUAL_QTC_MS_IN_MEN,
+            women=USUAL_QTC_MS,
+        ),
         "76634-5",
     ),
     Measure(
         "axis_deg",
         gettext_lazy("Axis"),
         gettext_lazy("The spike's direction"),
-        gettext_lazy("\N{MINUS SIGN}30 to 90"),
+        message(gettext_noop("\N{MINUS SIGN}30 to 90")),
         "8632-2",
         "deg",
     ),

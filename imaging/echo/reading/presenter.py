@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
+from django.utils.translation import gettext_lazy, pgettext_lazy
 
 from imaging.echo.reading.types import Measured, band_of
 from ml.band import Band
@@ -24,8 +24,8 @@ MODEL_LIMITS = gettext_lazy(
 )
 LEVELS = {
     "normal": gettext_lazy("Normal"),
-    "high": gettext_lazy("High"),
-    "low": gettext_lazy("Low"),
+    "high": pgettext_lazy("ejection fraction", "High"),
+    "low": pgettext_lazy("ejection fraction", "Low"),
     "mildly reduced": gettext_lazy("Mildly reduced"),
     "moderately reduced": gettext_lazy("Moderately reduced"),
     "severely reduced": gettext_lazy("Severely reduced"),
