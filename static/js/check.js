@@ -3,6 +3,10 @@ const checkForm = document.querySelector("form.check");
 // A yes to the emergency question fills the view.
 function watchEmergencyQuestion(emergencyDialog) {
   const emergencyYes = checkForm.querySelector("[name=emergency][value=yes]");
+  function showAdvice() {
+    emergencyYes.focus({ preventScroll: true }); // a dialog returns to what had the focus, and Safari's tap gives none
+    emergencyDialog.showModal();
+  }
 
   // An arrow key clicks each answer that it passes, so it shows the advice in the page and leaves the focus alone.
   let isArrowing = false;
@@ -11,9 +15,8 @@ function watchEmergencyQuestion(emergencyDialog) {
   document.addEventListener("keyup", () => (isArrowing = false));
   emergencyYes.addEventListener("click", () => {
     if (isArrowing) document.querySelector(".if-emergency").scrollIntoView({ block: "nearest" });
-    else emergencyDialog.showModal();
+    else showAdvice();
   });
-  emergencyDialog.addEventListener("close", () => emergencyYes.focus());
   emergencyDialog.querySelector("button").addEventListener("click", () => {
     emergencyYes.checked = false;
     emergencyDialog.close();
@@ -28,7 +31,7 @@ function watchEmergencyQuestion(emergencyDialog) {
     },
     { capture: true },
   );
-  if (emergencyYes.checked) emergencyDialog.showModal();
+  if (emergencyYes.checked) showAdvice();
 }
 document.querySelectorAll("#emergency-dialog").forEach(watchEmergencyQuestion);
 
