@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from accounts.models import User
 from benchmarks import copies
-from benchmarks.originals import add_originals
+from benchmarks.originals import add_checks, add_originals, finish_jobs
 from benchmarks.site import PASSWORD
 from predictions.diary.result import NewReading
 from predictions.diary.saving import add_reading
@@ -89,8 +89,15 @@ class Crowd:
                 for _ in range(people // PATIENTS_A_CLINICIAN)
             )
             self.add_reading()
-            plan_of(self.patient.pk)
+        self.add_check()
         _rest()
+
+    def add_check(self) -> None:
+        """Only today's newest entry takes further steps."""
+        add_checks(self.patient, self.chance, 1)
+        finish_jobs()
+        self.latest["form"] = self.patient.records.filter(kind="form").latest("created_at")
+        plan_of(self.patient.pk)
 
     def add_reading(self) -> None:
         reading = NewReading(

@@ -41,7 +41,7 @@ def add_originals(patient: User, clinician: User, chance: random.Random, checks:
     own, doctor = browser_of(patient), browser_of(clinician)
     _add_scans(own, doctor)
     _add_files(own, doctor, patient)
-    _add_checks(patient, chance, checks)
+    add_checks(patient, chance, checks)
     _send(doctor, reverse("workup_for", args=[patient.pk]), WORKUP)
     _send(own, reverse("add_medicine"), {"name": "ramipril", "started_on": timezone.localdate()})
     _send(own, reverse("guided_week"))
@@ -49,7 +49,7 @@ def add_originals(patient: User, clinician: User, chance: random.Random, checks:
     _send(doctor, reverse("invite"), {"email": "invited@example.org"})
     sheet = ContentFile(b"age,sex,height_cm,weight_kg,smoking,diabetes\n55,male,178,80,never,0\n", "one.csv")
     _send(doctor, reverse("spreadsheets"), {"task": "risk", "file": sheet})
-    _work()
+    finish_jobs()
 
 
 def _add_scans(own: Client, doctor: Client) -> None:
@@ -92,7 +92,7 @@ def _add_files(own: Client, doctor: Client, patient: User) -> None:
     scans.analysed(doctor, b"Dear Sir", url=scans.for_patient(patient))
 
 
-def _add_checks(patient: User, chance: random.Random, checks: int) -> None:
+def add_checks(patient: User, chance: random.Random, checks: int) -> None:
     """Of one person, whose measurements wander."""
     person = invent(chance) | {"age": 61, "systolic_bp": 142, "diastolic_bp": 86}
     for _ in range(checks):
@@ -112,7 +112,7 @@ def _send(client: Client, path: str, answers: dict[str, Any] | None = None) -> N
         raise RuntimeError(f"{path} answered {status}.")
 
 
-def _work() -> None:
+def finish_jobs() -> None:
     def is_done() -> bool:
         for model in job_models():
             for pk in model.objects.filter(state=State.QUEUED).values_list("pk", flat=True):

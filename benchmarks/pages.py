@@ -55,8 +55,7 @@ class Visits:
         if getattr(response, "streaming", False):
             for _chunk in response.streaming_content:
                 pass
-        # In a folder that was filled on an earlier day, a check's further steps lead to a new check.
-        if response.status_code not in (200, 204) and response.headers.get("Location") != "/check/":
+        if response.status_code not in (200, 204):
             raise RuntimeError(f"{path} answered the {role} with {response.status_code}.")
         return self.clock() - start
 
@@ -123,6 +122,7 @@ def filled(options: argparse.Namespace) -> "Crowd":
     crowd = Crowd(chance) if Record.objects.exists() else Crowd.start(chance, DIFFERENT_CHECKS)
     if crowd.patient.readings.exists():
         renew_outdated()
+        crowd.add_check()
     else:
         crowd.grow(
             patients=options.records // 10,

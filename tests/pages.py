@@ -14,5 +14,8 @@ def text_of(response):
 def unfolded(client, address):
     """A page's text, followed by that of each fold that is fetched only when it is opened."""
     page = client.get(address)
-    folds = re.findall(r'<details[^>]* data-fetched>.*?href="([^"]+)"', page.text)
-    return " ".join([text_of(page), *(text_of(client.get(fold)) for fold in folds)])
+    return " ".join([text_of(page), *(text_of(client.get(fold)) for fold in folds_of(page.text))])
+
+
+def folds_of(page):
+    return re.findall(r'<details[^>]* data-fetched>.*?href="([^"]+)"', page)

@@ -1,6 +1,7 @@
 """Walks every route as every kind of visitor. A route that has no rule here fails."""
 
 import re
+from datetime import timedelta
 
 import pytest
 from allauth.mfa.recovery_codes.internal.auth import RecoveryCodes
@@ -11,6 +12,7 @@ from django.core.files.base import ContentFile
 from django.db import transaction
 from django.test import Client
 from django.urls import URLResolver, get_resolver, reverse
+from django.utils import timezone
 
 from accounts import tokens
 from accounts.access import log_access
@@ -212,6 +214,7 @@ def world(settings, tmp_path, make_user, client_of, patient, clinician, add_chec
     for step in ("start", "stop"):
         own.post(f"/sharing/{visitors['revoked'].pk}/{step}/")
     log_access(clinician, patient.pk, Action.OPENED_HISTORY)
+    AccessEntry.objects.update(at=timezone.now() - timedelta(1))  # so that the walk is another sitting
     things = {
         "owner": patient.pk,
         "another clinician": make_user("another", is_clinician=True).pk,

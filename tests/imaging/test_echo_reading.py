@@ -124,7 +124,7 @@ def test_corrected_outlines_give_the_numbers_and_leave_the_room_only_once_signed
     )
     (reading,) = json.loads(downloaded(record)["readings.json"])
     assert reading["corrections"] == outlines
-    assert client.get(reverse("scan_pdf", args=[record.pk])).content.count(b"/Subtype /Image") == 4
+    assert client.get(reverse("scan_pdf", args=[record.pk])).content.count(b"/Subtype/Image") == 4
     archive = exported(client, record)
     (group,) = report_in(archive).content.get_image_measurement_groups()
     assert group.get_measurements()[0].value == 27.1

@@ -11,7 +11,7 @@ from predictions.plan.closing import close_steps
 from predictions.plan.stored import plan_of
 from tests.imaging.scans import analysed, ct_zip, study_zip
 from tests.ml.readers.recordings import dicom, fibrillating, group, heartbeats
-from tests.releases.invented_site import LESION
+from tests.releases.invented_scans import LESION
 
 
 def fibrillation(**tags):

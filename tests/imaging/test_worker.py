@@ -105,7 +105,7 @@ def test_each_exam_gets_its_own_entry(client, client_of, patient, clinician):
     (refusal,) = Upload.objects.get().exam_refusals
     assert earlier.occurred_at.year == 2019 and "CT" in say(refusal)
     report = client_of(clinician).get(Upload.objects.get().get_absolute_url())
-    assert refusal in text_of(report) and all(
+    assert say(refusal) in text_of(report) and all(
         each.get_absolute_url() in report.text for each in (earlier, watched)
     )
     assert earlier.result["measurements"] == watched.result["measurements"]

@@ -6,6 +6,7 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from accounts.models import Action
+from accounts.wording import say
 from ml.tabular.workup import model as coronary
 from ml.tabular.workup.inputs import INPUTS, as_rows
 from predictions.check.answers import EnteredQuantity
@@ -178,6 +179,6 @@ def test_the_form_starts_from_the_last_check_and_that_is_logged(client_of, clini
 
 def test_a_pressure_past_the_models_limits_gets_no_number_and_drives_the_plan(add_workup, patient):
     record = add_workup(VALUES | {"trestbps": 210})
-    assert record.state == "refused" and "80 to 200 mmHg" in record.message
+    assert record.state == "refused" and "80 to 200 mmHg" in say(record.message)
     step = plan_of(patient.pk).next_step
     assert (step.key, step.within_days, step.record_ids) == ("blood_pressure", 0, [str(record.pk)])

@@ -213,9 +213,9 @@ def shown(record, patient, clinician):
     }
     found = {}
     for role, client in {"patient": patient, "clinician": clinician}.items():
-        numbers = stored & numbers_on(client.get(record.get_absolute_url()).text)
+        numbers = stored & numbers_on(client.get(record.get_absolute_url()).text, client)
         with switched_off(*model_folder.installed()):
-            numbers &= numbers_on(client.get(record.get_absolute_url()).text)
+            numbers &= numbers_on(client.get(record.get_absolute_url()).text, client)
         found[role] = " ".join(
             sorted((each for each in numbers if float(each) > 1 or "." in each), key=float)
         )

@@ -5,9 +5,14 @@ import time
 
 from allauth.mfa.totp.internal import auth as totp
 
+from tests.pages import folds_of
 
-def numbers_on(page):
-    body = re.sub(r"<(script|svg)\b.*?</\1>", "", page.partition('id="record"')[2], flags=re.DOTALL)
+
+def numbers_on(page, client):
+    """In a record's page, with its folds open."""
+    folds = (client.get(fold).text.partition('id="detail"')[2] for fold in folds_of(page))
+    whole = " ".join([page.partition('id="record"')[2], *folds])
+    body = re.sub(r"<(script|svg)\b.*?</\1>", "", whole, flags=re.DOTALL)
     return set(re.findall(r"\d+(?:\.\d+)?", re.sub(r"<[^>]*>|&#\w+;", " ", body)))
 
 

@@ -80,7 +80,7 @@ class Release:
                 page = people[role].get(address, follow_redirects=True).raise_for_status().text
                 awaits_confirmation = "does not fit the latest heart check" in page  # 0.1.0 called that done
                 assert f'data-state="{"unconfirmed" if awaits_confirmation else record["state"]}"' in page
-                assert set(numbers.split()) <= numbers_on(page), (record["kind"], role)
+                assert set(numbers.split()) <= numbers_on(page, people[role]), (record["kind"], role)
 
         post(people["patient"], facts["unfinished_upload"]).raise_for_status()
         wait_for(lambda: not jobs_in(site, "queued", "running"), "the jobs that were waiting")

@@ -14,6 +14,7 @@ from benchmarks.site import Site
 from benchmarks.studies import cine_zip
 from benchmarks.timing import wait_for
 from cardioweb import logs
+from tests.pages import unfolded
 from tests.people import FILLED_FORM
 
 TOKEN = "t" * 32
@@ -34,7 +35,8 @@ def test_a_real_site_from_form_and_scan_to_metrics_logs_and_a_clean_stop(tmp_pat
             assert httpx.get(site.url + probe, headers={"Host": "any"}, trust_env=False).status_code == 200
         client = site.new_patient()
         form = client.post("/check/", data=FILLED_FORM | {"weight_kg": "87.65"}).headers["Location"]
-        assert "will die of heart disease" in result_page(client, form)
+        assert 'data-state="done"' in result_page(client, form)
+        assert "will die of heart disease" in unfolded(client, form)
         scan = upload(client, cine_zip(phases=8))
         assert 'data-state="done"' in result_page(client, scan)
         assert client.get(f"{scan}images/").json()

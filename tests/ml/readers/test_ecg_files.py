@@ -132,7 +132,9 @@ def test_a_wrong_checksum_is_reported(read):
     changed = CLEAN.copy()
     changed[3, 700] += 1
     files = wfdb(CLEAN) | {"r1.dat": wfdb(changed)["r1.dat"]}
-    assert "checksum" in read(files).warnings[0] and read(nameless(files)).warnings == read(files).warnings
+    assert (
+        "fail the check" in read(files).warnings[0] and read(nameless(files)).warnings == read(files).warnings
+    )
 
 
 @pytest.mark.parametrize("files", [[dicom(group(CLEAN, unit=None))], wfdb(CLEAN, unit="NU")])

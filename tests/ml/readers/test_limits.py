@@ -20,6 +20,7 @@ from pydicom import uid
 from ml.readers import limits
 from ml.readers.intake import read_upload
 from ml.refusal import Refusal
+from ml.wording import render
 from tests.ml.readers.clean import PIXELS, assert_clean, clean_files
 from tests.ml.readers.synthetic import altered, encode, enhanced, stack, zipped
 
@@ -79,7 +80,7 @@ def test_files_are_counted_across_folders_and_zips(read, upload_refusal, monkeyp
     monkeypatch.setattr(limits, "MAX_FILES", 60)
     files = [zipped(clean_files()[:20]), zipped(clean_files()[20:40]), *clean_files()[40:]]
     assert_clean(read(files))
-    assert "more than 60 files" in upload_refusal([*files, b"one more"])
+    assert upload_refusal([*files, b"one more"]).startswith(render(limits.TOO_MANY_FILES))
 
 
 def test_too_many_exams(upload):
