@@ -8,7 +8,7 @@ from django import forms
 from django.contrib import admin, messages
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 
 from accounts import last_admin
@@ -16,6 +16,7 @@ from accounts.admin_lists import LongList, ReadOnly
 from accounts.emails import Unsent
 from accounts.models import AccessEntry, Share, User
 from accounts.recovery import revoke_other_access
+from accounts.search import search_words
 
 # An admin who could set someone's address or second factor could read their record without a trace.
 admin.site.unregister([EmailAddress, Authenticator])
@@ -139,8 +140,15 @@ class ShareAdmin(ReadOnly, LongList):
 class AccessEntryAdmin(ReadOnly, LongList):
     list_display = ("at", "patient", "actor_name", "role", "action")
     list_filter = ("as_admin", "action")
-    search_fields = ("patient__words__contains", "actor__words__contains", "actor_name")
+    search_fields = ("actor_name",)  # only shows the box
     people = ("patient", "actor")
+
+    def search(self, request: HttpRequest, rows: QuerySet[Any], typed: str) -> QuerySet[Any]:
+        """Accounts are searched once, and not for each entry. A past name is kept with its accents."""
+        for word in typed.split():
+            named = User.objects.filter(words__contains=search_words(word))
+            rows = rows.filter(Q(patient__in=named) | Q(actor__in=named) | Q(actor_name__icontains=word))
+        return rows
 
     def role(self, entry: AccessEntry) -> str:
         return "Admin" if entry.as_admin else "Clinician"

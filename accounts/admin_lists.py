@@ -6,7 +6,7 @@ from typing import Any
 from django.contrib import admin
 from django.contrib.admin.helpers import ACTION_CHECKBOX_NAME
 from django.core.exceptions import BadRequest
-from django.core.paginator import Paginator
+from django.core.paginator import Page, Paginator
 from django.db.models import Count, Q, QuerySet, Value
 from django.http import HttpRequest, HttpResponse
 from django.utils.html import format_html
@@ -51,6 +51,13 @@ class CountingAhead(Paginator):
         found: int = ones.aggregate(found=Count("one"))["found"]
         return MoreThan(self.reach) if found > self.reach else found
 
+    def page(self, number: Any) -> Page[Any]:
+        """Ids first, so that an index alone passes over the rows of earlier pages."""
+        page = super().page(number)
+        ids = self.rows.values_list("pk", flat=True)[max(page.start_index() - 1, 0) : page.end_index()]
+        page.object_list = self.rows.filter(pk__in=list(ids))
+        return page
+
 
 class LongList(admin.ModelAdmin):
     """For a table that grows with the site. A search for an account's whole address needs no scan."""
@@ -85,8 +92,7 @@ class LongList(admin.ModelAdmin):
     ) -> tuple[QuerySet[Any], bool]:
         if search_term and (user := User.objects.filter(email=search_term.strip().lower()).first()):
             return queryset.filter(Q(**dict.fromkeys(self.people, user.pk), _connector=Q.OR)), False
-        words = search_words(search_term)
-        found, may_repeat = super().get_search_results(request, queryset, words)
-        if words != search_term.lower():  # a column that is not derived, such as a past name, has its accents
-            found |= super().get_search_results(request, queryset, search_term)[0]
-        return found, may_repeat
+        return self.search(request, queryset, search_term), False
+
+    def search(self, request: HttpRequest, rows: QuerySet[Any], typed: str) -> QuerySet[Any]:
+        return super().get_search_results(request, rows, search_words(typed))[0]

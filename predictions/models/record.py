@@ -135,9 +135,9 @@ class Record(Job):
                 fields=["patient"], condition=models.Q(facts_are_stale=True), name="record_stale_facts"
             ),
             # These three serve the admin's list and its filters.
-            models.Index(fields=["created_at"], name="record_created"),
-            models.Index(fields=["kind", "created_at"], name="record_kind"),
-            models.Index(fields=["state", "created_at"], name="record_state"),
+            models.Index(fields=["created_at", "id"], name="record_created"),
+            models.Index(fields=["kind", "created_at", "id"], name="record_kind"),
+            models.Index(fields=["state", "created_at", "id"], name="record_state"),
         ]
 
     def __str__(self) -> str:

@@ -36,4 +36,5 @@ def test_no_page_makes_more_queries_as_the_site_fills(db, quick, client_of, monk
     many = counts()
     # An empty list needs no query for its rows, and a page of entries may hold other kinds than before.
     assert {page: (few[page], many[page]) for page in few.keys() & many if many[page] > few[page] + 3} == {}
-    assert {page: count for page, count in many.items() if count > 24} == {}
+    # The busiest is a clinician's page of one patient, with three lists of records. Saving the session takes three.
+    assert {page: count for page, count in many.items() if count > 28} == {}
