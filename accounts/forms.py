@@ -1,14 +1,21 @@
 """allauth's forms, with our own questions and rules."""
 
+from typing import Any
+
 from allauth.account import forms as allauth_forms
 from allauth.account.adapter import get_adapter
 from django import forms
 from django.conf import settings
+from django.contrib.auth.password_validation import (
+    get_default_password_validators,
+    password_validators_help_text_html,
+)
 from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
+from accounts.recovery import RevokeAccessOnNewPassword
 from accounts.time_zones import zone_names
 
 
@@ -26,6 +33,15 @@ class SignupForm(allauth_forms.SignupForm):
     )
     time_zone = forms.CharField(required=False, widget=forms.HiddenInput({"data-browser-zone": True}))
     field_order = ["email", "name", "password1", "password2", "consent"]
+
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        rules = [
+            each
+            for each in get_default_password_validators()
+            if not isinstance(each, RevokeAccessOnNewPassword)
+        ]
+        self.fields["password1"].help_text = password_validators_help_text_html(rules)
 
     def clean_email(self) -> str:
         """Only a site that waits for an emailed code can hide that an address is taken."""

@@ -1,5 +1,6 @@
 import time
 from collections.abc import Callable
+from functools import wraps
 from pathlib import PurePosixPath
 from typing import Any
 
@@ -11,7 +12,7 @@ from django.http import HttpRequest, HttpResponse, HttpResponseNotAllowed
 from django.shortcuts import redirect
 from django.urls import is_valid_path, reverse
 from django.utils import timezone, translation
-from django.utils.cache import add_never_cache_headers
+from django.utils.cache import add_never_cache_headers, patch_cache_control
 from django.utils.deprecation import MiddlewareMixin
 from django.utils.translation import gettext as _
 from django_htmx.http import HttpResponseClientRefresh
@@ -27,14 +28,30 @@ SESSION_RENEWAL_SECONDS = 30
 
 
 def never_cache(get_response: Handler) -> Handler:
-    """Static files are answered before this runs; nothing else may be kept by a browser or proxy."""
+    """Static files are answered before this runs; nothing else may be reused by a browser or proxy."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
         response = get_response(request)
-        add_never_cache_headers(response)
+        if getattr(response, "is_kept_for_back", False):
+            patch_cache_control(response, private=True, no_cache=True)
+            del response["Vary"]  # or any new cookie would lose it
+        else:
+            add_never_cache_headers(response)
         return response
 
     return middleware
+
+
+def kept_for_back(view: Handler) -> Handler:
+    """Back cannot return to the answer to a form unless the browser may keep it. It keeps what was sent anyway."""
+
+    @wraps(view)
+    def marked(request: HttpRequest) -> HttpResponse:
+        response = view(request)
+        vars(response)["is_kept_for_back"] = not request.user.is_authenticated
+        return response
+
+    return marked
 
 
 class RenewSession(MiddlewareMixin):

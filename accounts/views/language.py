@@ -1,5 +1,6 @@
 from dataclasses import dataclass
 from datetime import timedelta
+from functools import wraps
 
 from django.conf import settings
 from django.contrib.auth.decorators import login_not_required
@@ -10,6 +11,7 @@ from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_http_methods
 
 from accounts.languages import offered
+from accounts.middleware import Handler
 from accounts.wording import local_figures
 
 COOKIE_LIFE = timedelta(days=365)
@@ -34,7 +36,23 @@ def choose(request: HttpRequest) -> HttpResponse:
     if request.user.is_authenticated:
         request.user.language = language
         request.user.save(update_fields=["language"])
-    response = redirect(back)
+    return _remembered(language, redirect(back))
+
+
+def with_language_button(view: Handler) -> Handler:
+    """For a page that is the answer to a form. Leaving it to choose a language would lose what was sent."""
+
+    @wraps(view)
+    def in_chosen_language(request: HttpRequest) -> HttpResponse:
+        if (language := request.POST.get("language", "")) not in offered():
+            return view(request)
+        with translation.override(language):
+            return _remembered(language, view(request))
+
+    return in_chosen_language
+
+
+def _remembered(language: str, response: HttpResponse) -> HttpResponse:
     response.set_cookie(  # for a visitor, and for the pages after a sign-out
         settings.LANGUAGE_COOKIE_NAME,
         language,

@@ -119,7 +119,9 @@ class People:
             "diastolic_bp",
             self["diastolic_bp"] >= self["systolic_bp"],
             message(
-                gettext_noop("Diastolic blood pressure (the bottom number) must be lower than systolic.")
+                gettext_noop(
+                    "Diastolic blood pressure (the bottom number) must be lower than systolic. Check that they are not swapped."
+                )
             ),
         )
         yield (

@@ -11,8 +11,9 @@ from ml.plan import build, findings
 from ml.plan.case import Case
 from ml.plan.for_clinicians import risk_enhancers
 from ml.plan.rules.risk import HEART_AGE_GAP
+from ml.plan.rules.rule import TODAY
 from ml.plan.standing_scores import calcium_percentile
-from ml.plan.types import Step, Topic
+from ml.plan.types import Reason, Step, Topic
 from ml.risk import assessment
 from ml.risk.assessment import Assessment
 from ml.stored import Stored
@@ -101,11 +102,17 @@ def _advice_of(case: Case) -> Advice:
 
 def _advised(step: Step) -> AdvisedStep:
     """A reason that gives no band is not listed with the band, so it goes with its step."""
+    leading = 1 if step.allowed_days == TODAY else len(step.reasons)  # nothing routine delays urgent advice
+    before, after = step.reasons[:leading], step.reasons[leading:]
     return AdvisedStep(
         action=step.action,
         deadline=step.deadline,
-        explanation=[*(reason.text for reason in step.reasons if reason.band is None), step.detail],
+        explanation=[*_without_band(before), step.detail, *_without_band(after)],
         within_days=step.within_days,
         is_emergency=step.is_emergency,
         is_recheck=step.key == Topic.RECHECK,
     )
+
+
+def _without_band(reasons: list[Reason]) -> list[Message]:
+    return [reason.text for reason in reasons if reason.band is None]

@@ -35,6 +35,9 @@ def _blood_pressure(case: Case) -> Target:
     is_above = case.now(lambda p: p.above_pressure_goal)
     is_low = case.now(lambda p: p["systolic_bp"] < 90)
     is_met = False if is_above or is_low else None if numbers[0] is None else True
+    text = _("Lower than usual.") if is_low else STANDINGS[is_met]
+    if is_met is None and case.now(lambda p: p.knows("home_systolic")):
+        text = _("Too few home readings for an average yet.")
     return Target(
         key=BLOOD_PRESSURE,
         label=message(_("Blood pressure (home average)") if is_at_home else _("Blood pressure")),
@@ -42,7 +45,7 @@ def _blood_pressure(case: Case) -> Target:
         goal=BloodPressure(*goal),
         distance=BloodPressure(*over) if any(numbers) else None,
         is_met=is_met,
-        text=message(_("Lower than usual.") if is_low else STANDINGS[is_met]),
+        text=message(text),
         **case.sources(PRESSURE),
     )
 

@@ -24,6 +24,12 @@ ANSWER_FIELDS = {name: field_for(INPUTS[name]) for name in layout.ASKED}
 EMERGENCY_UNANSWERED = gettext_lazy("Say whether you have any of these emergency signs right now.")
 
 
+def as_meant(answers: dict[str, float | str]) -> dict[str, float | str]:
+    """For urgent advice on a form that will be refused: a top number below the bottom is in the other's box."""
+    numbers = sorted((answers[name] for name in PRESSURES if name in answers), reverse=True)
+    return answers | dict(zip(PRESSURES, numbers, strict=True)) if len(numbers) == 2 else answers
+
+
 class HealthForm(forms.Form):
     emergency = forms.ChoiceField(
         choices=[("yes", "yes"), ("no", "no")],
@@ -60,9 +66,10 @@ class HealthForm(forms.Form):
                 self.errors.pop(name, None)
         if self.started_from:
             self._find_old_readings(self.started_from)
-        person = People.from_answers(self.answers)
-        self.severe_blood_pressure = bool(has_severe_blood_pressure(person)[0])
-        self.needs_hospital_now = bool(needs_hospital_now(person)[0])
+        person, meant = People.from_answers(self.answers), as_meant(self.answers)
+        judged = person if meant == self.answers else People.from_answers(meant)
+        self.severe_blood_pressure = bool(has_severe_blood_pressure(judged)[0])
+        self.needs_hospital_now = bool(needs_hospital_now(judged)[0])
         for name, who, problem in person.contradictions():
             if who[0]:
                 self.add_error(name, say(problem))

@@ -32,7 +32,8 @@ class StepInWords(NamedTuple):
 
     @property
     def heading(self) -> str:
-        return ". ".join(filter(None, [self.action, self.deadline]))
+        is_said = self.deadline.casefold() in self.action.casefold()
+        return self.action if is_said else f"{self.action}. {self.deadline}"
 
     @property
     def in_full(self) -> str:
@@ -61,6 +62,15 @@ class Guidance:
     @property
     def band_label(self) -> str:
         return band_words(self.band, self.advice.band_is_at_least)
+
+    def since_step(self, band_before: Band | None) -> str:
+        """What an optional step's answers did."""
+        if band_before is None or self.band is None:
+            return ""
+        if band_before == self.band:
+            return _("Your added answers are counted, and your band is the same.")
+        bands = {"before": BAND_NAMES[band_before], "now": BAND_NAMES[self.band]}
+        return _("Your added answers moved your band from %(before)s to %(now)s.") % bands
 
     @property
     def calls_for_care_today(self) -> bool:

@@ -7,6 +7,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy
 
 from ml import model_folder
+from ml.band import Band
 from ml.plan.single_check import CheckResult, SingleCheck
 from ml.refusal import Refusal
 from ml.risk import assessment, heart_death
@@ -59,6 +60,7 @@ class Check(ComputedKind[CheckInputs, CheckResult]):
             "result": check,
             "in_plan": None if is_own else _in_plan(record),
             "earlier_versions": _earlier_versions(record) if check.inputs.is_correction else [],
+            "after_step": check.since_step(_band_before_step(check)) if is_own else "",
             "has_earlier_check": is_own and not record.is_pending and self._checks_before(record).exists(),
             "changes": None if is_own or record.is_pending else self.changes_since_last(check),
         }
@@ -114,3 +116,10 @@ def _in_plan(record: Record) -> dict[str, Any]:
 
 def _earlier_versions(record: Record) -> list[Record]:
     return list(record.corrects.defer("inputs", "result").order_by("-created_at").prefetch_related("reviews"))
+
+
+def _band_before_step(check: CheckPresenter) -> Band | None:
+    if check.inputs.is_correction or check.record.is_pending or check.day != timezone.localdate():
+        return None
+    band = check.record.corrects.order_by("-created_at").values_list("band", flat=True).first()
+    return None if band is None else Band(band)

@@ -62,8 +62,8 @@ TESTS = {
     "waist": _("a waist measurement"),
 }
 ANSWERS_NEEDED = {
-    "bp_medication": _("whether you take blood pressure medicine"),
-    "statin": _("whether you take a statin"),
+    "bp_medication": _("your answer on blood pressure medicine"),
+    "statin": _("your answer on statins"),
     "age_at_diabetes_diagnosis": _("your age when diabetes was found"),
     "hs_crp": _("a high-sensitivity CRP blood test"),
     "years_since_first_event": _("the years since your artery disease was first found"),

@@ -32,6 +32,17 @@ class CheckPresenter(Guidance):
         """Then it no longer tells anyone to act now. The plan does that."""
         return (timezone.localdate() - self.day).days > RECENT_DAYS
 
+    @property
+    def is_emergency_now(self) -> bool:
+        """Then the page says nothing else."""
+        return bool(self.next_step and self.next_step.is_emergency and not self.is_old)
+
+    @property
+    def has_age_in_its_band(self) -> bool:
+        """The band is above Low, though the person is no worse off than others of their age."""
+        own = self.assessment.explained
+        return bool(own and own.value <= own.peers and self.band and self.band == self.assessment.model_band)
+
     @cached_property
     def old_readings(self) -> list[AnswerRow]:
         return answers_presenter.old_readings(self.inputs, self.day)

@@ -13,7 +13,7 @@ from ml.plan.home_monitoring import Measured, is_emergency_if_pregnant
 from ml.plan.rules.rule import TODAY
 from ml.plan.types import Plan, Topic
 from predictions.check.codes import PRESSURES
-from predictions.check.form import ANSWER_FIELDS
+from predictions.check.form import ANSWER_FIELDS, as_meant
 from predictions.check.layout import ONLY_AFTER
 
 ANSWERS_USED = ("age", "sex", "pregnant", *PRESSURES)  # check.js sends these
@@ -34,7 +34,7 @@ class PressureAdvice:
 
 
 def advice_on(typed: Mapping[str, str], day: date) -> PressureAdvice:
-    answers = _readable_answers(typed)
+    answers = as_meant(_readable_answers(typed))
     plan = plan_for_answers(answers, day, offered=())
     systolic, diastolic = (float(answers[name]) if name in answers else None for name in PRESSURES)
     return PressureAdvice(

@@ -1,4 +1,5 @@
 from http import HTTPStatus
+from typing import Any
 from uuid import UUID
 
 from allauth.core import ratelimit
@@ -173,17 +174,18 @@ def form_page(
     *,
     action: str = "",
     status: int = HTTPStatus.OK,
+    **context: Any,
 ) -> HttpResponse:
     """A visitor's has no patient."""
     # The short start shows the other questions only if they hold something, which must not be sent unseen.
     held = form.data if form.is_bound else prefill.as_posted(form.initial)
     is_short = page is pages.START and not prefill.posted_answers(held, pages.AFTER_THE_START)
-    country = (
-        "" if held.get("country") or patient not in (None, request.user) else prefill.likely_country(request)
-    )
-    context = {
+    for_someone_else = patient not in (None, request.user)
+    country = "" if held.get("country") or for_someone_else else prefill.likely_country(request)
+    context |= {
         "form": form,
         "patient": patient,
+        "for_someone_else": for_someone_else,
         "page": page,
         "action": action,
         "sections": form.sections(page.open_sections),

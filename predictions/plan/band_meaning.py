@@ -7,15 +7,12 @@ from ml.band import Band
 from ml.plan.single_check import Advice
 from ml.plan.types import Plan
 
+# They name no outcome, since a band can come from a guideline, from our model of deaths, or from a finding.
 MEANINGS = {
-    Band.LOW: _("From what we know, your chance of a heart attack or stroke in the next ten years is small."),
-    Band.BORDERLINE: _(
-        "Something adds to your risk of a heart attack or stroke. Acting now can keep it down."
-    ),
-    Band.RAISED: _(
-        "Your risk of heart trouble or a stroke is high enough to act on. It can often be lowered."
-    ),
-    Band.HIGH: _("Your risk of heart trouble or a stroke is high. Treatment and habits can often lower it."),
+    Band.LOW: _("From what we know, your heart risk over the next ten years is low."),
+    Band.BORDERLINE: _("Something adds to your heart risk. Acting now can keep it down."),
+    Band.RAISED: _("Your heart risk is high enough to act on. It can often be lowered."),
+    Band.HIGH: _("Your heart risk is high. Treatment and habits can often lower it."),
 }
 
 

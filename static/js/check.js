@@ -21,6 +21,9 @@ function watchEmergencyQuestion(emergencyDialog) {
     emergencyYes.checked = false;
     emergencyDialog.close();
   });
+  emergencyDialog.addEventListener("close", () => {
+    if (emergencyYes.checked) document.querySelector(".if-emergency").scrollIntoView({ block: "nearest" });
+  });
   // The second tap of a double tap on Yes must neither dial nor dismiss the advice.
   emergencyDialog.addEventListener(
     "click",

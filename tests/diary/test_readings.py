@@ -293,3 +293,10 @@ def test_everything_is_in_the_download_and_goes_with_the_account(own, patient):
     assert "2027-03-10" in files["guided-weeks.json"] and '"of_steps": true' in files["reminders.json"]
     _count, deleted = patient.delete()
     assert {"predictions.Reading", "predictions.GuidedWeek", "predictions.Reminders"} <= deleted.keys()
+
+
+def test_a_step_for_today_leads_the_plan_and_its_reading_is_not_called_unmeasured(own):
+    add(own, "200/125", weight_kg="80")
+    page = own.get("/")
+    assert page.text.index('id="next-step"') < page.text.index('id="plan"')
+    assert "Blood pressure Too few home readings for an average yet" in text_of(page)

@@ -19,6 +19,9 @@ def test_a_visitor_gets_a_result_adds_to_it_and_keeps_it(page):
     expect(page.locator("#message .deadline")).to_be_in_viewport()
     page.get_by_text("The numbers behind it").click()
     assert_accessible(page)
+    press(page, "Blood pressure")
+    page.go_back()
+    expect(page.locator("#message")).to_be_visible()
 
     press(page, "Blood pressure")
     advice = page.locator("#pressure-advice")
@@ -32,6 +35,8 @@ def test_a_visitor_gets_a_result_adds_to_it_and_keeps_it(page):
     page.reload()
     expect(page.locator("#message")).to_contain_text("See a doctor about your blood pressure")
 
+    press(page, "Create an account")
+    page.go_back()
     press(page, "Create an account")
     type_in(page, email="first-visit@example.org", password1=PASSWORD, password2=PASSWORD)
     page.check("[name=consent]")

@@ -7,9 +7,10 @@ from django.utils import timezone
 from predictions.check import pages
 from predictions.check.layout import ASKED
 from predictions.check.steps.declared import STEPS
+from predictions.jobs import lifecycle
 from predictions.models import Record
 from predictions.plan.stored import plan_of
-from tests.first_visit.browsing import SIX, offered
+from tests.first_visit.browsing import SIX, hidden_in, offered
 from tests.pages import text_of
 from tests.people import MINIMAL, WITH_LABS
 
@@ -111,3 +112,19 @@ def test_each_person_gets_the_form_that_suits_them(own, patient, clinician, clie
     shown, folded = asked(own.get("/check/"))
     assert len(shown) < 8 and shown | folded == set(ASKED)
     assert asked(own.get("/check/?all")) == [set(ASKED), set()]
+
+
+def test_a_result_says_what_a_step_did_to_its_band(client, own, patient, add_check):
+    young = {"age": 30, "smoking": "never"}
+    said = "Your added answers moved your band from Low to High."
+    first = client.post("/start/", SIX | young)
+    step = client.post("/start/questions/", hidden_in(first) | {"step": "past-illness"})
+    sent = hidden_in(step, 'class="check"')
+    assert "added answers" not in text_of(first) + text_of(client.post("/start/", hidden_in(step)))
+    assert said in text_of(client.post("/start/", sent | {"prior_stroke": "yes"}))
+    assert "your band is the same" in text_of(client.post("/start/", sent | {"prior_stroke": "no"}))
+
+    take_step(own, add_check(patient, MINIMAL | young), "past-illness", prior_stroke="yes")
+    latest = Record.objects.history_of(patient).get()
+    lifecycle.run(Record, latest.pk)
+    assert said in text_of(own.get(latest.get_absolute_url()))

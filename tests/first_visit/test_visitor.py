@@ -52,11 +52,11 @@ def test_a_step_keeps_the_answers_so_far_through_an_error_a_skip_and_a_change(cl
     sent = hidden_in(step, 'class="check"')
     refused = client.post("/start/", sent | {"systolic_bp": "200", "diastolic_bp": "x"})
     assert list(refused.context["form"].errors) == ["diastolic_bp"] and "dangerously high" in text_of(refused)
-    assert hidden_in(client.post("/start/", hidden_in(refused, 'id="skip"'))) == hidden_in(result)
+    assert hidden_in(client.post("/start/", hidden_in(refused))) == hidden_in(result)
 
     result = client.post("/start/", sent | {"systolic_bp": "165", "diastolic_bp": "95"})
     assert "See a doctor about your blood pressure" in text_of(result)
-    assert "we need whether you take blood pressure medicine" in text_of(result)
+    assert "we need your answer on blood pressure medicine" in text_of(result)
     form = client.post("/start/questions/", hidden_in(result)).text
     assert 'value="165"' in form and 'value="lb" selected' in form
 
@@ -79,3 +79,40 @@ def test_over_its_limit_the_live_advice_still_says_what_is_an_emergency(client, 
     first, second = (client.post("/check/blood-pressure/", {"systolic_bp": 200}) for _ in range(2))
     assert (first.status_code, second.status_code) == (200, 429)
     assert "180 or more" in second.text and "go to hospital now" in second.text
+
+
+@pytest.mark.parametrize(
+    ("address", "sent"),
+    [("/start/", {}), ("/start/questions/", {}), ("/start/questions/", {"step": "symptoms"})],
+)
+def test_the_language_and_signing_in_take_the_answers_along(client, address, sent):
+    page = client.post(address, SIX | sent)
+    assert 'form="answers" formaction="/start/keep/" name="sign_in"' in page.text
+    button = re.search(r'formaction="([^"]+)" name="language" value="es"', page.text)
+    spanish = client.post(button[1], hidden_in(page) | {"language": "es"})
+    assert spanish.templates[0].name == page.templates[0].name and 'lang="es">\n' in spanish.text
+    assert hidden_in(spanish) == hidden_in(page) and hidden_in(page)["age"] == str(SIX["age"])
+    assert '<html lang="es">' in client.get("/").text
+
+
+def test_an_emergency_is_the_only_message(client):
+    pregnant = {"age": 30, "sex": "female", "pregnant": "yes", "systolic_bp": 165, "diastolic_bp": 112}
+    said = text_of(client.post("/start/", SIX | pregnant))
+    assert "Go to hospital now" in said
+    assert "Treatment and habits" not in said and "three months after the birth" not in said
+
+
+def test_a_band_that_comes_from_age_says_so(client):
+    woman = {"sex": "female", "height_cm": 163, "weight_kg": 68, "smoking": "never", "diabetes": "no"}
+    assert "Risk rises with age" in text_of(client.post("/start/", SIX | woman | {"age": 66}))
+    assert "Risk rises with age" not in text_of(client.post("/start/", SIX | woman | {"age": 30}))
+
+
+def test_registering_speaks_of_no_change_of_password(client):
+    said = text_of(client.get("/accounts/signup/"))
+    assert "at least" in said and "Changing your password" not in said
+
+
+def test_swapped_pressures_are_named_and_raise_no_false_alarm(client):
+    said = text_of(client.post("/start/", SIX | {"systolic_bp": 80, "diastolic_bp": 120}))
+    assert "Check that they are not swapped" in said and "dangerously high" not in said

@@ -70,7 +70,7 @@ def test_every_door_gives_the_right_advice(
 ):
     record = add_check(patient, WELL, **answers)
     page, plan = page_of(record), plan_of(patient.pk)
-    assert not band or f"Heart risk {band}" in page
+    assert not band or (f"Heart risk {band}" in page) != plan.next_step.is_emergency
     assert re.search(advice, page)
     assert not re.search("atorvastatin|a statin|mg a day", page.partition("Details for your clinician")[0])
 
@@ -84,6 +84,13 @@ def test_every_door_gives_the_right_advice(
 
     row = predicted(record.inputs["answers"], tmp_path)
     assert (row["band"], row["next_step"]) == ("" if plan.band is None else plan.band.slug, action)
+
+
+def test_urgent_advice_names_its_deadline_once_and_comes_before_routine_reasons(patient, add_check):
+    record = add_check(patient, WELL, age=66, smoking="current", systolic_bp=186, diastolic_bp=112)
+    said = CHECK.published(record).next_step
+    assert "today. Today" not in said
+    assert said.index("Call emergency services") < said.index("guidelines advise treatment")
 
 
 def predicted(answers, folder):

@@ -46,7 +46,7 @@ def test_guideline_scores_show_at_once_and_the_models_follows(client_of, patient
 def test_a_result_gives_one_message_and_its_detail_says_why_figures_differ(client_of, patient, add_check):
     client, address = client_of(patient), add_check(patient, self_rated_health=1).get_absolute_url()
     page = text_of(client.get(address))
-    assert "Heart risk Borderline" in page and "Something adds to your risk" in page
+    assert "Heart risk Borderline" in page and "Something adds to your heart risk" in page
     assert not any(figure in page for figure in ("in ten years", "Heart age", "the average"))
     detail = unfolded(client, address)
     assert "they can seem to disagree" in detail and "Heart age" in detail
@@ -212,7 +212,9 @@ def test_the_report_keeps_names_and_notes_as_text(client_of, patient, clinician,
     )
     pages = PdfReader(io.BytesIO(client_of(patient).get(f"/records/{record.pk}/report/").content)).pages
     text = " ".join(word for page in pages for word in page.extract_text().split())
-    assert re.search(r"Risk band: Raised Your risk [^%]* See a doctor about your blood pressure", text[:350])
+    assert re.search(
+        r"Risk band: Raised Your heart risk [^%]* See a doctor about your blood pressure", text[:350]
+    )
     assert patient.name in text
     assert text.count("size=90>word") == 200
     assert f"Death from heart disease {record.result['heart_death']['value']:.1%}" in text

@@ -21,6 +21,7 @@ def advice(client, person, reading):
         (MAN, "200/125", "Measure your blood pressure again now. If it is still this high"),
         ({}, "200/125", "Measure your blood pressure again now. If it is still this high"),
         (MAN, "180/12", "Measure your blood pressure again now. If it is still this high"),
+        (MAN, "125/140", "Measure your blood pressure again now. If it is still this high"),
         (MAN, "75/50", "Measure your blood pressure again now. If it is still this low"),
         (PREGNANT, "160/", "Go to hospital now, or call emergency services Call 112"),
         (PREGNANT, "150/110", "Go to hospital now"),
@@ -35,7 +36,10 @@ def test_a_reading_that_cannot_wait_gets_the_plans_step(client, person, reading,
 @pytest.mark.parametrize(
     ("person", "reading"),
     [
-        *((MAN, typed) for typed in ("/", "2/", "20/", "130/8", "130/12", "179/119", "2000/", "nan/<b>")),
+        *(
+            (MAN, typed)
+            for typed in ("/", "2/", "20/", "130/8", "130/12", "179/119", "80/120", "2000/", "nan/<b>")
+        ),
         (PREGNANT, "139/89"),
         (WOMAN | {"age": "70"}, "165/100"),
         (MAN | {"pregnant": "yes"}, "165/100"),  # chosen before the question was hidden

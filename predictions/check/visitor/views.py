@@ -12,6 +12,9 @@ from django.utils.translation import gettext as _
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_http_methods, require_POST
 
+from accounts.middleware import kept_for_back
+from accounts.views.language import with_language_button
+from ml.band import BY_SLUG
 from predictions.check import pages, prefill
 from predictions.check.form import HealthForm
 from predictions.check.layout import ASKED
@@ -24,6 +27,8 @@ from predictions.check.visitor.result import unsaved_result
 
 @login_not_required
 @csrf_exempt
+@kept_for_back
+@with_language_button
 @require_http_methods(["GET", "POST"])
 def start(request: HttpRequest) -> HttpResponse:
     if request.method == "GET":
@@ -41,12 +46,21 @@ def start(request: HttpRequest) -> HttpResponse:
         form.add_error(None, too_many)
         return _questions(request, form, HTTPStatus.TOO_MANY_REQUESTS)
     result = unsaved_result(form)
-    context = {"result": result, "record": result.record, "is_own": True, "answers": _answers(form)}
+    context = {
+        "result": result,
+        "record": result.record,
+        "is_own": True,
+        "answers": _answers(form) | {"band": "" if result.band is None else result.band.slug},
+        "resend_to": reverse("start"),
+        "after_step": result.since_step(BY_SLUG.get(request.POST.get("band_before", ""))),
+    }
     return render(request, "predictions/check/visitor/result.html", context)
 
 
 @login_not_required
 @csrf_exempt
+@kept_for_back
+@with_language_button
 @require_POST
 def questions(request: HttpRequest) -> HttpResponse:
     """From a result, to one step or back to the answers given."""
@@ -95,13 +109,24 @@ def _answers(form: HealthForm) -> dict[str, str]:
 
 def _questions(request: HttpRequest, form: HealthForm, status: int = HTTPStatus.OK) -> HttpResponse:
     step = BY_KEY.get(form.data.get("step", ""))
-    if not step or form.data.get("emergency") != "no":
+    if not step or form.data.get("emergency") != "no" or status == HTTPStatus.TOO_MANY_REQUESTS:
         return _start_page(request, form, status)
     # Skipping must not lose what the step already held, nor send back what it has refused.
     refused = step.names if form.errors else ()
     before = prefill.posted_answers(form.data, [name for name in ASKED if name not in refused])
-    return step_page(request, step, form, status, answers_before=before)
+    before |= {"emergency": "no", "step": step.key, "band": form.data.get("band", "")}
+    return step_page(request, step, form, status, answers_before=before, resend_to=reverse("start_questions"))
 
 
 def _start_page(request: HttpRequest, form: HealthForm, status: int = HTTPStatus.OK) -> HttpResponse:
-    return form_page(request, None, form, pages.START, action=reverse("start"), status=status)
+    return form_page(
+        request,
+        None,
+        form,
+        pages.START,
+        action=reverse("start"),
+        status=status,
+        answers=prefill.posted_answers(form.data, (*ASKED, "emergency")),
+        resend_to=form.is_bound and reverse("start_questions"),
+        is_over_limit=status == HTTPStatus.TOO_MANY_REQUESTS,
+    )
