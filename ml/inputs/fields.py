@@ -7,18 +7,24 @@ import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from ml.inputs.numbers import is_ambiguous, leading, readings
-from ml.inputs.units import FEET, Unit
+from ml.inputs.numbers import both_ways, is_ambiguous, leading, readings, without_spaced_thousands
+from ml.inputs.units import CM, FEET, MMHG, Unit
 from ml.wording import Message, gettext_noop, message, render
 
 WITH_UNIT = re.compile(r"([\d.,]+) *([^\d., ].*)")
 FEET_AND_INCHES = re.compile(r"(\d) *(?:['’]|ft) *(?:([\d.,]+) *(?:[\"”]|''|in)?)?")
+METRES = re.compile(r"(\d(?:[.,]\d+)?) *(?:m|metros?|metres?|meters?)?", re.IGNORECASE)
+BOTH_PRESSURES = re.compile(r"\s*\d+ */ *\d+\D*")
 
 
 @functools.lru_cache(4096)
 def plain(text: str) -> str:
     """Letters, digits and % alone, for comparing names however they are cased and spaced."""
     return re.sub(r"[^\w%]|_", "", unicodedata.normalize("NFKC", text).casefold())
+
+
+def without_accents(text: str) -> str:
+    return re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text))
 
 
 class Invalid(ValueError):
@@ -59,20 +65,19 @@ class Quantity(Input):
 
     def read(self, text: str, unit: Unit, part: str = "") -> float:
         """The value in the standard unit. `part` is the inches that go with feet; a unit in the text wins."""
-        text = text.strip()
+        text = without_spaced_thousands(text.strip())
         if FEET in self.units and (height := FEET_AND_INCHES.fullmatch(text)):
             text, unit, part = height[1], FEET, height[2] or part
         elif (spelt := WITH_UNIT.fullmatch(text)) and (named := self.unit_named(spelt[2])):
             text, unit = spelt[1], named
+        if unit is CM:
+            self._refuse_metres(text)
         numbers = self._readings(text)
         extra = self._part(unit, numbers[0], part)
         values = [unit.to_standard(number) + extra for number in numbers]
         possible = [value for value in values if self.low <= value <= self.high]
         if len(possible) > 1:
-            text = gettext_noop(
-                "%(label)s could be read in two ways. Write it as 1200 or as 1.2, with no comma."
-            )
-            raise Invalid(message(text, label=self.label))
+            raise self._in_two_ways(text)
         if not possible:
             problem = self.out_of_range(unit)
             if any(
@@ -91,11 +96,27 @@ class Quantity(Input):
 
     def read_typed(self, text: str, unit: Unit, part: str = "") -> float:
         """For a lone answer, which has no column of others to show whether 1.200 is a decimal."""
+        if unit is MMHG and BOTH_PRESSURES.fullmatch(text):
+            problem = gettext_noop("%(label)s takes one number, not two. Put each number in its own box.")
+            raise Invalid(message(problem, label=self.label))
         read = functools.partial(self.read, unit=unit, part=part)
         if may_mean_thousands(text, read):
-            problem = gettext_noop("%(label)s could be read in two ways. Write it as 1200 or as 1.2.")
-            raise Invalid(message(problem, label=self.label))
+            raise self._in_two_ways(leading(text))
         return read(text)
+
+    def _in_two_ways(self, number: str) -> Invalid:
+        thousands, decimal = both_ways(number)
+        text = gettext_noop(
+            "%(label)s could be read in two ways. Write it as %(thousands)s or as %(decimal)s."
+        )
+        return Invalid(message(text, label=self.label, thousands=thousands, decimal=decimal))
+
+    def _refuse_metres(self, text: str) -> None:
+        """They are not converted, since what was typed is kept and shown beside its box's unit."""
+        metres = METRES.fullmatch(text)
+        if metres and self.low <= (cm := 100 * float(metres[1].replace(",", "."))) <= self.high:
+            problem = gettext_noop("%(label)s seems to be in metres. Write it in cm, as %(cm)s.")
+            raise Invalid(message(problem, label=self.label, cm=f"{cm:g}"))
 
     def _readings(self, text: str) -> list[float]:
         """Every number that the text could mean: 1,200 is either 1.2 or 1200, and a lone point is decimal."""

@@ -4,6 +4,7 @@ import re
 
 NUMBER = re.compile(r"[+-]?(\d+([.,]\d*)?|[.,]\d+)(e[+-]?\d+)?", re.IGNORECASE)
 _LEADING_NUMBER = re.compile(r"[\s']*([\d.,]*(e[+-]?\d+)?)", re.IGNORECASE)
+_SPACED = re.compile(r"\A[1-9]\d{0,2}(\s\d{3})+(?!\d)")  # with any width of space
 _OTHER_MARK = {",": ".", ".": ","}
 _GROUPED = {
     mark: re.compile(rf"[+-]?[1-9]\d{{0,2}}([{other}]\d{{3}})+([{mark}]\d+)?")
@@ -18,6 +19,18 @@ def readings(text: str) -> dict[str, float]:
         for mark, other in _OTHER_MARK.items()
         if (other not in text and NUMBER.fullmatch(text)) or _GROUPED[mark].fullmatch(text)
     }
+
+
+def without_spaced_thousands(text: str) -> str:
+    """1 250, as Spanish writes it, is 1250."""
+    return _SPACED.sub(lambda spaced: "".join(spaced[0].split()), text)
+
+
+def both_ways(ambiguous: str) -> tuple[str, str]:
+    """As thousands and as a decimal, each written so that it has only one reading."""
+    whole, fraction = re.split("[.,]", ambiguous)
+    decimal = f"{whole}.{fraction}".rstrip("0").rstrip(".")
+    return whole + fraction, f"{decimal}0" if is_ambiguous(decimal) else decimal
 
 
 def leading(text: str) -> str:

@@ -33,6 +33,8 @@ def read(name, text, unit=None, part=""):
         (("creatinine", "1,200"), 1.2),
         (("creatinine", "1,200", "umol/l"), 13.575),
         (("uacr", "1,200.5"), 1200.5),
+        (("uacr", "1 250"), 1250),
+        (("uacr", "12\u00a0250,500 mg/g"), 12250.5),
     ],
 )
 def test_people_type_the_units_they_know(typed, expected):
@@ -44,7 +46,11 @@ def test_people_type_the_units_they_know(typed, expected):
     [
         (("total_cholesterol", "5.2"), "Total cholesterol must be between 50 and 1000 mg/dL."),
         (("total_cholesterol", "200", "mmol/L"), "Total cholesterol must be between 1.3 and 25.8 mmol/L."),
-        (("height_cm", "1.78"), "Height must be between 90 and 250 cm."),
+        (("height_cm", "17.8"), "Height must be between 90 and 250 cm."),
+        (("height_cm", "1.62"), "Height seems to be in metres. Write it in cm, as 162."),
+        (("height_cm", "1,62 m"), "as 162."),
+        (("waist_cm", "0,955"), "as 95.5."),
+        (("uacr", "12 50"), "must be a number"),
         (("height_cm", "5.10", "ft"), "Height must be whole ft, and then under 12 in."),
         (("height_cm", "5", "ft", "14"), "under 12 in"),
         (("uacr", "1,200"), "two ways"),
@@ -56,6 +62,30 @@ def test_people_type_the_units_they_know(typed, expected):
 def test_an_impossible_or_ambiguous_value_names_the_cause(typed, problem):
     with pytest.raises(Invalid, match=re.escape(problem)):
         read(*typed)
+
+
+@pytest.mark.parametrize(
+    ("typed", "thousands", "decimal"),
+    [
+        ("1.250", "1250", "1.25"),
+        ("1,250 mg/g", "1250", "1.25"),
+        ("10.000", "10000", "10"),
+        ("2,345", "2345", "2.3450"),
+    ],
+)
+def test_both_readings_of_ones_own_number_are_quoted_and_accepted(typed, thousands, decimal):
+    uacr = QUANTITIES["uacr"]
+    with pytest.raises(Invalid, match=re.escape(f"Write it as {thousands} or as {decimal}.")):
+        uacr.read_typed(typed, uacr.units[0])
+    for quoted in (thousands, decimal, decimal.replace(".", ",")):
+        assert uacr.read_typed(quoted, uacr.units[0]) == float(quoted.replace(",", "."))
+
+
+@pytest.mark.parametrize("name", ["systolic_bp", "diastolic_bp"])
+@pytest.mark.parametrize("typed", ["135/85", "135 / 85 mmHg"])
+def test_both_pressures_in_one_box_are_sent_to_their_own(name, typed):
+    with pytest.raises(Invalid, match="each number in its own box"):
+        QUANTITIES[name].read_typed(typed, QUANTITIES[name].units[0])
 
 
 @pytest.mark.parametrize(("quantity", "unit"), EVERY_UNIT)
