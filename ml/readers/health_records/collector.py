@@ -103,7 +103,7 @@ class Collector:
         self, name: str, dose: str, start: When | None, end: When | None, is_taken: bool | None
     ) -> None:
         if not name.strip():
-            self.leave_out(Reason.NO_VALUE, "Medicine")
+            self.leave_out(Reason.NO_NAME)
             return
         self._count()
         stopped = self.possible(end) if end and end.order <= self.now else None

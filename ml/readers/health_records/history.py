@@ -50,6 +50,7 @@ class Medicine(Stored):
 class Reason(StrEnum):
     NOT_USED = "not_used"
     NO_VALUE = "no_value"
+    NO_NAME = "no_name"
     NOT_EXACT = "not_exact"
     UNKNOWN_UNIT = "unknown_unit"
     IMPOSSIBLE = "impossible"
@@ -74,6 +75,7 @@ class Reason(StrEnum):
 _SENTENCES = {
     Reason.NOT_USED: _("We do not use this, or do not know its code."),
     Reason.NO_VALUE: _("It has no value that we can read."),
+    Reason.NO_NAME: _("It is a medicine with no name that we can read."),
     Reason.NOT_EXACT: _("It is given as a limit, such as “over 60”, and not as a value."),
     Reason.UNKNOWN_UNIT: _("Its unit is missing, or is not one that we know."),
     Reason.IMPOSSIBLE: _("The value is not a possible one."),

@@ -12,8 +12,15 @@ from ml.inputs.catalogue import INPUTS
 from ml.plan.facts import BLOOD_PRESSURE
 from ml.readers.dates import Precision
 from ml.readers.health_records.history import LeftOut, Reason
-from predictions.exchange.imports.days import stated_day
-from predictions.exchange.imports.result import ABOUT_THE_PERSON, SOURCES, ImportInputs
+from predictions.exchange.imports.days import day_of
+from predictions.exchange.imports.result import (
+    ABOUT_THE_PERSON,
+    SOURCES,
+    Day,
+    ImportInputs,
+    NewestValue,
+    Series,
+)
 from predictions.models import ImportedValue
 from predictions.plan.facts import value_of
 from predictions.plan.readings import Units
@@ -26,6 +33,15 @@ class ValueRow(NamedTuple):
     label: str
     value: str
     day: str
+
+
+class SeriesRow(NamedTuple):
+    label: str
+    total: int
+    first: str
+    last: str
+    newest: str
+    is_outdated: bool
 
 
 class LeftOutGroup(NamedTuple):
@@ -44,21 +60,41 @@ def label_of(name: str, *, at_home: bool = False) -> str:
     return _("%(what)s, at home") % {"what": label} if at_home else label
 
 
-def day_of(value: ImportedValue) -> str:
-    if not value.precision:
-        return _("When imported") if value.name in ABOUT_THE_PERSON else _("No date")
-    return date_format(stated_day(value.at, value.precision), DATE_FORMATS.get(value.precision))
+def _written_day(name: str, day: Day) -> str:
+    if not day.precision:
+        return _("When imported") if name in ABOUT_THE_PERSON else _("No date")
+    return date_format(day.on, DATE_FORMATS.get(day.precision))
 
 
-def written(value: ImportedValue) -> str:
-    units = Units({value.name: value.unit})
-    text = units.written(value.name, value_of(value.name, value.number, value.diastolic, value.choice))
+def _written(name: str, value: ImportedValue | NewestValue) -> str:
+    text = Units({name: value.unit}).written(
+        name, value_of(name, value.number, value.diastolic, value.choice)
+    )
     return _("%(value)s (an average)") % {"value": text} if value.is_average else text
 
 
 def rows(values: Iterable[ImportedValue]) -> list[ValueRow]:
     return [
-        ValueRow(label_of(each.name, at_home=each.at_home), written(each), day_of(each)) for each in values
+        ValueRow(
+            label_of(each.name, at_home=each.at_home),
+            _written(each.name, each),
+            _written_day(each.name, day_of(each)),
+        )
+        for each in values
+    ]
+
+
+def series_rows(series: Iterable[Series]) -> list[SeriesRow]:
+    return [
+        SeriesRow(
+            label=label_of(each.name, at_home=each.at_home),
+            total=each.count,
+            first=_written_day(each.name, each.first),
+            last=_written_day(each.name, each.last),
+            newest=_written(each.name, each.newest),
+            is_outdated=each.is_outdated,
+        )
+        for each in series
     ]
 
 

@@ -15,11 +15,11 @@ from ml.readers.dates import DateOrder, DateQuestion, Precision
 from ml.readers.health_records.history import History
 from ml.readers.health_records.reading import read_history
 from predictions.diary.result import NewReading
-from predictions.exchange.imports import presenter
 from predictions.exchange.imports.additions import IN_THE_DIARY, Additions, Conversion
+from predictions.exchange.imports.days import day_of
 from predictions.exchange.imports.held import only_new, sort_medicines
 from predictions.exchange.imports.person import Comparison
-from predictions.exchange.imports.result import ListedMedicine, Preview, Series
+from predictions.exchange.imports.result import ListedMedicine, NewestValue, Preview, Series
 from predictions.models import Import, ImportedValue, Queue, State
 from predictions.plan.facts import facts_of
 
@@ -90,9 +90,9 @@ def _series(patient_id: UUID, new: Additions) -> Iterator[Series]:
             name=newest.name,
             at_home=newest.at_home,
             count=span.total,
-            first=presenter.day_of(oldest),
-            last=presenter.day_of(newest),
-            newest=presenter.written(newest),
+            first=day_of(oldest),
+            last=day_of(newest),
+            newest=NewestValue.model_validate(newest, from_attributes=True),
             is_outdated=held_at is not None and held_at > newest.at,
         )
 

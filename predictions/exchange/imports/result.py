@@ -17,15 +17,30 @@ SOURCES = {  # by the file's format
 }
 
 
+class Day(Stored):
+    on: date  # where the patient lives
+    precision: str  # empty if the value has no date
+
+
+class NewestValue(Stored):
+    """As in `ImportedValue`."""
+
+    number: float | None
+    diastolic: float | None
+    choice: str
+    unit: str
+    is_average: bool
+
+
 class Series(Stored):
-    """All the new values of one thing."""
+    """All the new values of one thing. It holds no words, as a worker doesn't know its reader's language."""
 
     name: str  # of its fact
     at_home: bool
     count: int
-    first: str  # these three are worded for the page
-    last: str
-    newest: str
+    first: Day
+    last: Day
+    newest: NewestValue
     is_outdated: bool  # the history has something newer, which goes on standing
 
 

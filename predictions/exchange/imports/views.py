@@ -42,7 +42,7 @@ def page(request: HttpRequest, import_id: UUID) -> HttpResponse:
         return render(request, "predictions/imports/question.html", context)
     context |= {
         "order": order if preview.question else NO_DOUBT,
-        "series": [(presenter.label_of(each.name, at_home=each.at_home), each) for each in preview.series],
+        "series": presenter.series_rows(preview.series),
         "left_out": presenter.by_reason(preview.left_out),
     }
     return render(request, "predictions/imports/preview.html", context)
