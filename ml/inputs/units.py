@@ -34,16 +34,22 @@ class Unit:
         return (value - self.offset) / self.scale
 
 
-YEARS = Unit(gettext_noop("years"), spellings=("y", "yr", "yrs", "year"), ucum="a")
+YEARS = Unit(gettext_noop("years"), spellings=("y", "yr", "yrs", "year", "años"), ucum="a")
 CM = Unit("cm")
-INCHES = Unit(gettext_noop("in"), 2.54, spellings=("inch", "inches", "[in_us]"), ucum="[in_i]")
-FEET = Unit(gettext_noop("ft"), 12 * INCHES.scale, decimals=1, spellings=("feet",), part=INCHES)
-KG = Unit("kg", decimals=1, spellings=("kgs",))
-POUNDS = Unit("lb", 0.45359237, spellings=("lbs", "pounds"), ucum="[lb_av]")
+INCHES = Unit(
+    gettext_noop("in"), 2.54, spellings=("inch", "inches", "[in_us]", "pulg", "pulgadas"), ucum="[in_i]"
+)
+FEET = Unit(gettext_noop("ft"), 12 * INCHES.scale, decimals=1, spellings=("feet", "pies"), part=INCHES)
+KG = Unit("kg", decimals=1, spellings=("kgs", "kilos", "kilogramos"))
+POUNDS = Unit("lb", 0.45359237, spellings=("lbs", "pounds", "libras"), ucum="[lb_av]")
 STONE = Unit("st", 14 * POUNDS.scale, decimals=1, spellings=("stone",), part=POUNDS)
 KG_M2 = Unit("kg/m²", decimals=1, ucum="kg/m2")
 MMHG = Unit("mmHg", ucum="mm[Hg]")
-PER_MINUTE = Unit(gettext_noop("beats a minute"), spellings=("bpm", "beats/min", "count/min"), ucum="/min")
+PER_MINUTE = Unit(
+    gettext_noop("beats a minute"),
+    spellings=("bpm", "beats/min", "count/min", "lpm", "ppm", "lat/min", "latidos/min", "latidos por minuto"),
+    ucum="/min",
+)
 CHOLESTEROL_MG = Unit("mg/dL")
 CHOLESTEROL_MMOL = Unit("mmol/L", 1 / MMOL_PER_MG_CHOLESTEROL, decimals=1)
 HBA1C_PERCENT = Unit("%", decimals=1, spellings=("percent",))
@@ -55,7 +61,7 @@ FILTRATION = Unit(
 )
 UACR_MG_G = Unit("mg/g", decimals=1, spellings=("mg/g creat", "ug/mg", "µg/mg", "mcg/mg"))
 UACR_MG_MMOL = Unit("mg/mmol", 8.84, decimals=1)
-DECILE = Unit(gettext_noop("out of 10"), spellings=("decile",))
+DECILE = Unit(gettext_noop("out of 10"), spellings=("decile", "sobre 10"))
 CHOLESTEROL = (CHOLESTEROL_MG, CHOLESTEROL_MMOL)
 TRIGLYCERIDES_MG = Unit("mg/dL")
 TRIGLYCERIDES_MMOL = Unit("mmol/L", 88.57, decimals=1)

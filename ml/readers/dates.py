@@ -19,7 +19,8 @@ _YEAR, _WORD, _DAY = r"(?:\d{4}|\d\d)", r"[^\W\d_]{3,10}", r"\d\d?(?:st|nd|rd|th
 # 24-02-01 is no date here, as its year could be at either end.
 DATE = re.compile(
     rf"(?<![\d.,/])(?:\d{{4}}[-/.]\d\d?[-/.]\d\d?|\d\d?[/.]\d\d?[/.]{_YEAR}|\d\d?-\d\d?-\d{{4}}"
-    rf"|{_DAY}\.?[-/ ]{_WORD}\.?,?[-/ ]\d{{4}}|\d\d?[-/]{_WORD}[-/]\d\d|{_WORD}\.? {_DAY},? \d{{4}})(?!\d)"
+    rf"|{_DAY}\.?[-/ ]{_WORD}\.?,?[-/ ]\d{{4}}|\d\d?[-/]{_WORD}[-/]\d\d|{_WORD}\.? {_DAY},? \d{{4}}"
+    rf"|\d\d? de {_WORD}\.? del? \d{{4}})(?!\d)"
 )
 LATEST_SHORT_YEAR = 68  # as POSIX has it: 69 is 1969
 

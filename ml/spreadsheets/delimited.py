@@ -10,15 +10,18 @@ from ml.refusal import Refusal
 from ml.spreadsheets.cells import UNKNOWN
 from ml.spreadsheets.grid import Grid, Row, SavedAs
 from ml.text_encoding import encoding_of
+from ml.wording import gettext_noop as _
+from ml.wording import message
 
 DELIMITERS = ",;\t|"
+CHECK_QUOTES = _("Check its quotation marks.")
 
 
 def grids(path: Path) -> list[Grid]:
     """One for each delimiter."""
     encoding = encoding_of(path.read_bytes())
     if encoding is None:
-        raise Refusal("This is not a CSV or XLSX file. Save it as one of those.")
+        raise Refusal(_("This is not a CSV or XLSX file. Save it as one of those."))
     ways = [SavedAs(delimiter, encoding) for delimiter in DELIMITERS]
     return [Grid(functools.partial(_rows, path, saved_as), saved_as=saved_as) for saved_as in ways]
 
@@ -30,15 +33,15 @@ def _rows(path: Path, saved_as: SavedAs) -> Iterator[Row]:
         try:
             for number, cells in enumerate(reader, 1):
                 if reader.line_num > read_to + 1 and _swallows_a_row(cells, saved_as.delimiter):
-                    raise csv.Error("one cell runs on over other rows")
+                    text = _("Line %(number)s has a cell that runs on over other rows.")
+                    raise Refusal(message(text, number=str(read_to + 1)), CHECK_QUOTES)
                 read_to = reader.line_num
                 yield number, cells
         except UnicodeDecodeError as error:
-            raise Refusal("Some of the file's letters cannot be read. Save it as CSV UTF-8.") from error
+            raise Refusal(_("Some of the file's letters cannot be read. Save it as CSV UTF-8.")) from error
         except csv.Error as error:
-            raise Refusal(
-                f"Line {read_to + 1} cannot be read as CSV ({error}). Check its quotation marks."
-            ) from error
+            text = _("Line %(number)s cannot be read as CSV.")
+            raise Refusal(message(text, number=str(read_to + 1)), CHECK_QUOTES) from error
 
 
 def _swallows_a_row(cells: list[str], delimiter: str) -> bool:

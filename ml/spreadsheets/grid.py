@@ -9,9 +9,10 @@ from typing import NamedTuple
 
 from ml.refusal import Refusal
 from ml.text_encoding import UNICODE
+from ml.wording import gettext_noop as _
 
 MAX_SPARSE_CELLS = 20_000_000
-TOO_MANY_CELLS = "The workbook has too many rows and columns. Split it, or save it as CSV."
+TOO_MANY_CELLS = _("The workbook has too many rows and columns. Split it, or save it as CSV.")
 
 Row = tuple[int, list[str]]  # its number, as a spreadsheet shows it, and its cells
 SparseRow = tuple[int, dict[int, str]]  # the same, with only the filled cells, by column

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from ml.inputs.fields import Choice, Invalid, Quantity, plain
 from ml.inputs.units import Unit
 from ml.refusal import Refusal
-from ml.wording import excerpt
+from ml.wording import excerpt, message, verbatim
+from ml.wording import gettext_noop as _
 
 Inputs = Mapping[str, Quantity | Choice]
 LONGEST_HEADER = 300  # BRACKETED would take hours over a file that is one long line
@@ -47,12 +48,24 @@ def check(columns: Sequence[Column]) -> None:
         declared = column.declared
         if (other := seen.setdefault(declared.name, column)) is not column:
             raise Refusal(
-                f"The columns “{excerpt(other.header)}” and “{excerpt(column.header)}” both mean {declared.name}. Keep one."
+                message(
+                    _("The columns “%(first)s” and “%(second)s” both mean “%(label)s”."),
+                    first=verbatim(excerpt(other.header)),
+                    second=verbatim(excerpt(column.header)),
+                    label=declared.label,
+                ),
+                _("Save the file with only one of them."),
             )
         if isinstance(declared, Quantity) and column.unit is None:
-            units = " or ".join(f"“{declared.label} ({unit.label})”" for unit in declared.units)
             raise Refusal(
-                f"The unit of the column “{excerpt(column.header)}” is not one that can be read. Use {units}."
+                message(
+                    _("The unit of the column “%(column)s” is missing, or is not one that can be read."),
+                    column=verbatim(excerpt(column.header)),
+                ),
+                message(
+                    _("Add one of these in brackets after its name: %(units)s."),
+                    units=[unit.label for unit in declared.units],
+                ),
             )
 
 

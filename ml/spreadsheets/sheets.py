@@ -13,6 +13,8 @@ from python_calamine import CalamineError
 from ml.refusal import Refusal
 from ml.spreadsheets import delimited
 from ml.spreadsheets.grid import Grid, Row
+from ml.wording import gettext_noop as _
+from ml.wording import message
 
 MAX_BYTES = 500 * 10**6
 MAX_UNPACKED_BYTES = 2 * 10**9
@@ -63,7 +65,9 @@ def _with_header(grid: Grid, count_names: CountNames) -> Sheet | None:
 
 def _grids(path: Path) -> list[Grid]:
     if path.stat().st_size > MAX_BYTES:
-        raise Refusal(f"The file is over {MAX_BYTES // 10**6} MB. Split it into smaller files.")
+        raise Refusal(
+            message(_("The file is over %(most)s MB. Split it into smaller files."), most=MAX_BYTES // 10**6)
+        )
     if not zipfile.is_zipfile(path):
         return delimited.grids(path)
     from ml.spreadsheets import ods, xlsx  # openpyxl would add a tenth of a second to every command
@@ -71,7 +75,7 @@ def _grids(path: Path) -> list[Grid]:
     try:
         with zipfile.ZipFile(path) as archive:
             if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
-                raise Refusal("The workbook is too large once unpacked. Split it, or save it as CSV.")
+                raise Refusal(_("The workbook is too large once unpacked. Split it, or save it as CSV."))
             return ods.grids(archive) if ods.CONTENT in archive.namelist() else xlsx.grids(path, archive)
     except DAMAGE as error:
-        raise Refusal("This is not a workbook that can be read. Save it again as XLSX or CSV.") from error
+        raise Refusal(_("This is not a workbook that can be read. Save it again as XLSX or CSV.")) from error

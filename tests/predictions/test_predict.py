@@ -197,7 +197,7 @@ def test_a_bad_row_spoils_only_itself(predict, old, new, problem):
         (CLEAN.replace("smoking", "smokes"), "needs a column for each of: smoking"),
         (CLEAN.replace("weight_kg", "Weight"), "unit of the column “Weight”"),
         (CLEAN.replace("hdl", "HDL (g/L)"), "not one that can be read"),
-        (CLEAN.replace("id,", "Age,"), "both mean age"),
+        (CLEAN.replace("id,", "Age,"), "both mean “Age”"),
         (f'{CLEAN}"{ROW}\n{ROW}\n', "Line 3"),
     ],
 )

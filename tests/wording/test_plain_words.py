@@ -22,11 +22,21 @@ FOR_CLINICIANS = "for clinicians"  # as a translation's context
 ONLY_CLINICIANS_READ = ("templates/predictions/patient.html", "templates/predictions/spreadsheets/")
 WHAT_TO_DO = re.compile(
     r"(If [^.]*, |Otherwise, )?(add|ask|call|check|choose|copy|cut|download|draw|export|include|look|open"
-    r"|pick|print|record|redraw|reload|save|start|take|unpack|upload)\b",
+    r"|pick|print|record|redraw|reload|save|split|start|take|unpack|upload)\b",
     re.IGNORECASE,
 )
-READ_UPLOADS = ("ml/readers", "ml/mri", "ml/ecg", "ml/echo", "ml/ct", "imaging", "predictions/documents")
+READ_UPLOADS = (
+    "ml/readers",
+    "ml/spreadsheets",
+    "ml/mri",
+    "ml/ecg",
+    "ml/echo",
+    "ml/ct",
+    "imaging",
+    "predictions/documents",
+)
 ONLY_COMMANDS_SAY = re.compile(r"/training/|named_clips|nifti/clip|intake/paths|/management/")
+ONLY_CLINICIANS_FILES = re.compile(r"spreadsheets/(table|scoring)")
 REFUSALS = {"Refusal", "NoScan", "SeveralPeople", "NoHeartbeats", "Unmeasurable"}
 # Made of sentences, like a refusal, but no refusal of an upload.
 NOT_OF_AN_UPLOAD = ("Only the ejection fraction is given.", "The labels would overwrite the scan itself.")
@@ -45,7 +55,9 @@ def called(node):
 def refusals():
     """Each place where one is worded, with its module."""
     for path in (each for folder in READ_UPLOADS for each in (ROOT / folder).rglob("*.py")):
-        if not ONLY_COMMANDS_SAY.search(str(path.relative_to(ROOT))):
+        if not any(
+            each.search(str(path.relative_to(ROOT))) for each in (ONLY_COMMANDS_SAY, ONLY_CLINICIANS_FILES)
+        ):
             module = ".".join(path.relative_to(ROOT).with_suffix("").parts)
             for node in ast.walk(ast.parse(path.read_text())):
                 is_wording = called(node) in {*REFUSALS, "sentences"}

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
 from ml.inputs.catalogue import INPUTS, QUANTITIES
-from ml.inputs.fields import plain
+from ml.inputs.fields import plain, without_accents
 from ml.readers import dates
 from ml.readers.dates import DateOrder, DateQuestion, Precision, When
 from ml.readers.health_records import limits
@@ -28,25 +28,46 @@ APP_HEADERS = {
         "systolic pressure",
         "systolisch",
         "systolique",
-        "sistólica",
         "systoliskt",
+        *("sis", "sistólica", "presión sistólica", "presión arterial sistólica", "tensión sistólica"),
     ),
     "diastolic_bp": (
-        *("dia", "diastole", "diastolic pressure", "diastolisch", "diastolique", "diastólica", "diastoliskt"),
+        *("dia", "diastole", "diastolic pressure", "diastolisch", "diastolique", "diastoliskt"),
+        *("diastólica", "presión diastólica", "presión arterial diastólica", "tensión diastólica"),
     ),
-    "pulse": ("pul", "pr", "hr", "pulse rate", "puls", "pouls", "pulso"),
-    "weight_kg": ("body weight", "gewicht", "poids", "peso"),
+    "pulse": (
+        "pul",
+        "pr",
+        "hr",
+        "pulse rate",
+        "puls",
+        "pouls",
+        "pulso",
+        "pulsaciones",
+        "frecuencia cardíaca",
+    ),
+    "weight_kg": ("body weight", "gewicht", "poids", "peso", "peso corporal"),
 }
 MEASURES = {
-    name: replace(QUANTITIES[name], aliases=QUANTITIES[name].aliases + more)
+    name: replace(QUANTITIES[name], aliases=(*QUANTITIES[name].aliases, *more, *map(without_accents, more)))
     for name, more in APP_HEADERS.items()
 }
 TIME_HEADER = re.compile(
     r"(measurement|reading)?(date|datum|fecha|data|day|time|timestamp|zeit|uhrzeit|heure|hora|tijd|tid)"
-    r"((and)?time)?(taken|measured)?"
+    r"((and)?time|y?hora)?(taken|measured|de(la)?(medici[oó]n|medida|lectura|toma))?"
 )
-ZONE_HEADER = "timezone"
-PERSON_HEADERS = ("user", "username", "name", "patient", "patientid", "patientname")
+ZONE_HEADERS = ("timezone", "zonahoraria")
+PERSON_HEADERS = (
+    "user",
+    "username",
+    "name",
+    "patient",
+    "patientid",
+    "patientname",
+    "usuario",
+    "nombre",
+    "paciente",
+)
 CLOCK = re.compile(r"(\d\d?)[:.h](\d\d)(?:[:.](\d\d)(?:\.\d+)?)?\s*(?:([ap])\.? ?m\b\.?)?", re.IGNORECASE)
 OFFSET = re.compile(r"(?:Z|UTC|GMT)|(?:UTC|GMT)?([+-])(\d\d?):?(\d\d)?")
 
@@ -105,7 +126,7 @@ class Diary:
             if len({plain(row[index]) for row in self.rows} - {"", names[index]}) > 1:
                 raise Refusal(MORE_THAN_ONE_PERSON)
         self.times = _time_columns(self.header)
-        self.zones = [index for index, name in enumerate(names) if name == ZONE_HEADER]
+        self.zones = [index for index, name in enumerate(names) if name in ZONE_HEADERS]
         self.stamps = [self._stamp(row) for row in self.rows]
 
     def _stamp(self, row: list[str]) -> Stamp:

@@ -64,12 +64,32 @@ def reasons(history):
             "Measurement Date,Timezone,SYS(mmHg),DIA(mmHg),Pulse(bpm)\n2025/12/25 6:10,Asia/Tokyo,150,88,48",
             "06:10:00+09:00",
         ),
+        ("Fecha;Hora;Sistólica (mmHg);Diastólica (mmHg);Pulso (lpm)\n25/12/2025;06:10;150;88;48", "06:10:00"),
+        (
+            "Fecha,Hora,Sistólica (mmHg),Diastólica (mmHg),Pulso (ppm),Síntomas\n25 dic. 2025,6:10 p. m.,150,88,48,-",
+            "18:10:00",
+        ),
+        (
+            "Fecha de la medición,Zona horaria,SYS(mmHg),DIA(mmHg),Pulso(ppm)\n25/12/2025 6:10,Europe/Madrid,150,88,48",
+            "06:10:00+01:00",
+        ),
+        (
+            "Fecha y hora;Presion sistolica;Presion diastolica;Frecuencia cardiaca\n25 de diciembre de 2025 6:10;150;88;48",
+            "06:10:00",
+        ),
     ],
 )
 def test_each_cuff_apps_layout_is_read(read, text, at):
     history = read(text)
     assert pressures(history) == [(f"2025-12-25T{at}", 150, 88, 48)]
     assert history.pressures[0].at_home
+
+
+def test_a_spanish_scales_pounds_are_read_and_its_people_are_not_mixed(read):
+    text = "Fecha;Usuario;Peso (libras)\n25/12/2025;Ana;170,5\n"
+    assert values(read(text)) == [("weight_kg", pytest.approx(77.34, abs=0.01))]
+    with pytest.raises(Refusal, match="more than one person"):
+        read(text + "26/12/2025;Luis;200")
 
 
 def test_a_workbooks_dates_and_times_are_read(path):
