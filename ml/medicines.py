@@ -1,10 +1,10 @@
 """The class of a common heart medicine, from its generic name. Any other stays unrecognised."""
 
 import re
-import unicodedata
 from collections.abc import Iterable
 from enum import StrEnum
 
+from ml.inputs.fields import without_accents
 from ml.wording import gettext_noop as _
 
 
@@ -97,7 +97,7 @@ _CLASSES: dict[MedicineClass, tuple[str, tuple[str, ...], str]] = {
     MedicineClass.ANTIPLATELET: (
         _("Antiplatelet"),
         ("antithrombotic",),
-        "acetylsalicylic aspirin cilostazol clopidogrel dipyridamole prasugrel ticagrelor ticlopidine",
+        "aas acetylsalicylic aspirin cilostazol clopidogrel dipyridamole prasugrel ticagrelor ticlopidine",
     ),
     MedicineClass.DIABETES: (  # many are also given for the heart, the kidneys or weight, so none proves diabetes
         _("Diabetes medicine"),
@@ -110,18 +110,25 @@ _CLASSES: dict[MedicineClass, tuple[str, tuple[str, ...], str]] = {
 }
 # Mostly for the eyes or the scalp, so they count only where they are said to be swallowed.
 _MOSTLY_APPLIED = ("betaxolol", "minoxidil", "timolol")
-_SWALLOWED = re.compile(r"\b(tab(let)?s?|oral(ly)?|by mouth)\b")
-_APPLIED = re.compile(r"\b(eyes?|eyedrops?|ophth\w*|ocular|topical\w*|cream|ointment|gel(?! ?cap))\b")
+_SWALLOWED = re.compile(r"\b(tab(leta?)?s?|oral(ly)?|by mouth|comprimidos?|pastillas?|por (la )?boca)\b")
+_APPLIED = re.compile(
+    r"\b(eyes?|eyedrops?|ophth\w*|ocular(es)?|topical\w*|cream|ointment|gel(?! ?cap)"
+    r"|ojos?|colirios?|oftalm\w*|topic[ao]s?|crema|pomada|unguento)\b"
+)
 # Supplies that are named for a medicine, and painkillers that hold some aspirin.
 _SOMETHING_ELSE = re.compile(
     r"\b(needles?|insulin syringes?|insulin-like|aspirin[- ]free|non-?aspirin"
-    r"|acetaminophen|paracetamol|caffeine|codeine|oxycodone|butalbital)\b"
+    r"|acetaminophen|paracetamol|caffeine|codeine|oxycodone|butalbital"
+    r"|agujas?|jering\w+ (de|para) insulina|sin aspirina|acetaminofeno?|cafeina|codeina|oxicodona)\b"
 )
+# Where Spanish spells a generic name otherwise, as in hidroclorotiazida and espironolactona.
+_SAME_SOUND = {"ph": "f", "th": "t", "ch": "c", "z": "c", "y": "i", "ou": "u", "qu": "k", "esp": "sp"}
+_SPELLING = re.compile("|".join(_SAME_SOUND))
 
 
 def _stem(word: str) -> str:
     """Amlodipine, amlodipin and amlodipino are one name in three languages."""
-    return re.sub("(e|a|o|um)$", "", word)
+    return _SPELLING.sub(lambda spelt: _SAME_SOUND[spelt[0]], re.sub("(e|a|o|um)$", "", word))
 
 
 _BY_STEM = {_stem(name): kind for kind, (*_rest, names) in _CLASSES.items() for name in names.split()}
@@ -129,8 +136,8 @@ _BY_STEM = {_stem(name): kind for kind, (*_rest, names) in _CLASSES.items() for 
 
 def classes_of(name: str, dose: str = "") -> tuple[MedicineClass, ...]:
     """One for each kind of ingredient. The dose only tells whether it is swallowed or put on the eyes or skin."""
-    name = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", name)).casefold()  # without accents
-    both = f"{name} {dose.casefold()}"
+    name = without_accents(name).casefold()
+    both = f"{name} {without_accents(dose).casefold()}"
     if _APPLIED.search(both) or _SOMETHING_ELSE.search(name):
         return ()
     words = [
