@@ -6,6 +6,7 @@ import unicodedata
 from dataclasses import replace
 
 from ml.inputs.catalogue import LABS, QUANTITIES
+from ml.inputs.fields import without_accents
 from ml.inputs.units import Unit
 
 # Words that leave it the same test. Any other, such as "urine", "ratio" or "non", makes it another.
@@ -13,6 +14,7 @@ _SAME_TEST = re.compile(
     r"\[(mass|moles)/volume\]|\b(ckd-?epi( \d{4})?|mdrd|(if )?non-? ?afr\w*\.?( am\w*)?|martin[-/]hopkins|^[sp]-)"
     r"|\b(serum|plasma|blood|whole|level|in|or|by|fasting|calc|calculated|calculation|cal|direct|measured"
     r"|nih|friedewald|enzymatic|ifcc|dcct|ngsp|standardised|aligned|random)\b"
+    r"|\b(suero|s[eé]ric[oa]s?|sangre|en|de|ayunas|calculado|directo)\b"
 )
 _OTHER_NAMES = {
     "total_cholesterol": ("total chol",),
@@ -33,6 +35,31 @@ _OTHER_NAMES = {
     "lpa": ("lp(a)",),
     "hs_crp": ("hscrp", "high sensitivity c-reactive protein", "cardiac c-reactive protein", "cardio crp"),
 }
+# A language belongs here only once lab_rows and lab_report know its words for earlier results and for urine.
+_SPANISH_NAMES = {
+    "total_cholesterol": ("colesterol", "colesterol total"),
+    "hdl": ("colesterol hdl", "chdl", "colesterol de alta densidad", "colesterol de alta densidad (hdl)"),
+    "ldl": ("colesterol ldl", "cldl", "colesterol de baja densidad", "colesterol de baja densidad (ldl)"),
+    "triglycerides": ("triglicéridos",),
+    "hba1c": tuple(
+        f"hemoglobina {kind} {short}"
+        for kind in ("a1c", "glicada", "glicosilada", "glucosilada")
+        for short in ("", "a1c", "hba1c")
+    ),
+    "creatinine": ("creatinina",),
+    "egfr": (
+        *("filtrado glomerular", "filtrado glomerular estimado", "fge", "tfg", "tfge"),
+        *("tasa de filtración glomerular", "tasa de filtración glomerular estimada"),
+    ),
+    "uacr": tuple(
+        f"{ratio} albúmina/creatinina {specimen}"
+        for ratio in ("cociente", "índice", "relación")
+        for specimen in ("", "en orina")
+    ),
+    "apob": ("apolipoproteína b",),
+    "lpa": ("lipoproteína (a)",),
+    "hs_crp": ("pcr ultrasensible", "pcr-us", "proteína c reactiva ultrasensible"),
+}
 # Other systems' files use these, and no form should offer them.
 _METRES = Unit("m", 100)
 _FILE_UNITS = {"weight_kg": (Unit("g", 0.001),), "height_cm": (_METRES,), "waist_cm": (_METRES,)}
@@ -47,7 +74,14 @@ def _words(name: str) -> frozenset[str]:
 _BY_WORDS = {
     _words(spelt): name
     for name in LABS
-    for spelt in (name, QUANTITIES[name].label, *QUANTITIES[name].aliases, *_OTHER_NAMES.get(name, ()))
+    for spelt in (
+        name,
+        QUANTITIES[name].label,
+        *QUANTITIES[name].aliases,
+        *_OTHER_NAMES.get(name, ()),
+        *_SPANISH_NAMES[name],
+        *map(without_accents, _SPANISH_NAMES[name]),
+    )
 }
 
 

@@ -19,7 +19,7 @@ from predictions.plan.facts import facts_of
 from predictions.plan.stored import plan_of
 from tests.files import stored
 from tests.imaging import scans
-from tests.imports.steps import CUFF, LAB_LINES, confirm, pdf_of, photo
+from tests.imports.steps import CUFF, LAB_LINES, confirm, pdf_of, photo, preview
 from tests.ml.readers.chest import calcified, series
 from tests.ml.readers.synthetic import as_files, zipped
 from tests.pages import text_of
@@ -202,3 +202,8 @@ def test_a_lab_report_says_that_its_other_results_are_not_judged(own):
     address = scans.analysed(own, pdf_of(*LAB_LINES, "Potassium: 6.8 mmol/L (3.5-5.3)")).get_absolute_url()
     assert "do not judge the rest" in text_of(own.get(address))
     assert "do not judge the rest" in text_of(own.post(f"{address}results/", RESULTS, follow=True))
+
+
+def test_a_report_that_offers_nothing_says_why_and_that_results_can_be_typed(own):
+    page = text_of(preview(own, pdf_of("Cholestérol total 245 mg/dL")))
+    assert "in English or Spanish" in page and "type in its results" in page

@@ -18,18 +18,28 @@ from ml.refusal import Refusal
 MOST_PAGES = 30
 SAME_IN_TWO_UNITS = 0.02  # as far apart as rounding puts them
 _COLLECTED = (
-    r"\b(?:collected|collection|drawn|sampled|(?:sample|specimen) (?:taken|date)|date of (?:sample|test))"
+    r"\b(?:collected|collection|drawn|sampled|(?:sample|specimen) (?:taken|date)|date of (?:sample|test)"
+    r"|(?:fecha(?: y hora|/hora)?|f\.) (?:de )?(?:la )?(?:extracci[oó]n|toma|recogida|obtenci[oó]n|muestra)"
+    r"(?: de (?:la )?muestra)?)"
     r"(?: on| at| date(?:\s?(?:/|and|&)\s?time)?)?"
 )
 COLLECTED_ON = re.compile(rf"{_COLLECTED}[\s:]*(?P<day>{DATE.pattern})", re.IGNORECASE)
 COLLECTED_HEADING = re.compile(rf"(date(/time)? (of )?)?{_COLLECTED}:?", re.IGNORECASE)
 NOT_RESULTS = re.compile(
     r"\W*((previous|prior|earlier|past|last|historical|cumulative)( \w+)? (results?|values?|tests?|reports?|visit)"
-    r"|(results? )?(history|trends?)\b|(\w+ )?(targets?|goals?)\W*$|(reference|normal) (ranges|values)\W*$)",
+    r"|(results? )?(history|trends?)\b|(\w+ )?(targets?|goals?)\W*$|(reference|normal) (ranges|values)\W*$"
+    r"|\w+ (anterior(es)?|previ[oa]s?|hist[oó]ric[oa]s?)\b|[uú]ltim[oa]s? |hist[oó]ric|historial\b|evoluci[oó]n\b"
+    r"|(\w+ )?(objetivos?|metas?)\b[^\t]*$|valores (de referencia|normales|deseables|recomendados)\W*$)",
     re.IGNORECASE,
 )
-RESULTS_AGAIN = re.compile(r"\W*(current|latest|today's|your) results?\W*$", re.IGNORECASE)
-SPECIMEN = re.compile(r"\b(?:(?P<urine>urin\w+)|serum|plasma|blood|metabolic|chemistry)\b", re.IGNORECASE)
+RESULTS_AGAIN = re.compile(
+    r"\W*((current|latest|today's|your) results?|resultados? actual(es)?)\W*$", re.IGNORECASE
+)
+URINE = re.compile(r"\b(urin\w+|orinas?|ur[io]an[aá]lisis)\b", re.IGNORECASE)
+SPECIMEN = re.compile(
+    rf"{URINE.pattern}|\b(serum|plasma|blood|metabolic|chemistry|suero|sangre|sangu[ií]nea)\b", re.IGNORECASE
+)
+WHOLE_DAY = re.compile(r"\b24[ -]?h", re.IGNORECASE)  # in the title of a day's urine, it is no result
 
 
 def read_lab_report(path: Path, *, date_order: DateOrder | None = None) -> LabReport:
@@ -64,9 +74,9 @@ def _findings(lines: list[Line]) -> Iterator[LabValue | str]:
             in_results = bool(RESULTS_AGAIN.match(line.text)) or (
                 in_results and not NOT_RESULTS.match(line.text)
             )
-        if is_title and (specimen := SPECIMEN.search(line.text)):
+        if (is_title or (not named and WHOLE_DAY.search(line.text))) and SPECIMEN.search(line.text):
             # A urine test's own row for blood starts no new part.
-            in_urine = bool(specimen["urine"]) or (in_urine and "\t" in line.text)
+            in_urine = bool(URINE.search(line.text)) or (in_urine and "\t" in line.text)
         if not in_results:
             continue
         yield from _collection_dates(line, above, header if named else None)

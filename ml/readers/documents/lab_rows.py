@@ -19,27 +19,33 @@ LONGEST_NAME = 80
 _NUMBER = r"[.,]?\d+(?:[.,]\d+)*"
 TOKEN = re.compile(
     rf"(?P<date>{DATE.pattern})"
-    rf"|(?P<range>{_NUMBER}\s*(?:[-–—−]|to)\s*{_NUMBER}"
+    rf"|(?P<range>{_NUMBER}\s*(?:[-–—−]|to| a )\s*{_NUMBER}"
+    r"|\d\d? \d{3}(?!\d|\s*[-–—−])"  # 1 250 may be one number or two
+    rf"|(?:hasta|(?:menor|mayor|menos|más|inferior|superior) (?:de|a|que))\s*{_NUMBER}"
     rf"|(?:[<>≤≥]\s*(?:or|/)?\s*=?|up to|(?:less|greater|more) than|below|above|under|over)\s*{_NUMBER}"
     rf"|[(\[]\s*{_NUMBER}[^()\[\]]*[)\]]|{_NUMBER}\s*or\s+(?:less|more|lower|higher|above|below)|-{_NUMBER})"
     rf"|(?P<number>{_NUMBER})"
     r"|(?P<word>ml/min[^\s()]*(?:\s?m\s?[2²])?|(?:%|[^\W\d_])[^\s()\[\]<>]*)",
     re.IGNORECASE,
 )
-FLAG = re.compile(r"(h|l|hh|ll|hi|lo|high|low|a|n|normal|abnormal|final)\W*", re.IGNORECASE)
+FLAG = re.compile(r"(h|l|hh|ll|hi|lo|high|low|a|n|normal|abnormal|final|alto|bajo|elevado)\W*", re.IGNORECASE)
 EARLIER = re.compile(
-    r"\b(prev(ious)?|prior|earlier|last|past|former|histor\w+|baseline|trend\w*)\b", re.IGNORECASE
+    r"\b(prev(ious)?|prior|earlier|last|past|former|hist[oó]r\w+|baseline|trend\w*"
+    r"|anterior(es)?|precedentes?|previ[oa]s?|[uú]ltim[oa]s?|evoluci[oó]n)\b",
+    re.IGNORECASE,
 )
 RESULT_HEADING = re.compile(
     r"((your|current|test|latest|observed) )?(results?|values?)( (and|&) flags?|\s?/\s?units?)?"
-    r"|current|in range|out of range",
+    r"|current|in range|out of range|(resultados?|valor)( actual)?|actual",
     re.IGNORECASE,
 )
 OTHER_HEADING = re.compile(
-    r"(ref(erence)?\.?|normal|standard) (range|interval|value)s?|reference|range|(prev|prior|last (result|value)).*",
+    r"(ref(erence)?\.?|normal|standard) (range|interval|value)s?|reference|range|(prev|prior|last (result|value)).*"
+    r"|(valor(es)?|rangos?|intervalos?|l[ií]mites?|v\.) ?(de )?(ref(\.|erencia(les)?)?|normal(es)?)|referencia"
+    r"|(\S+ )?(anterior|ant\.|precedente|previ[oa]|hist[oó]ric|[uú]ltim).*",
     re.IGNORECASE,
 )
-DATE_HEADING = re.compile(r"date|(date )?collected|(collection|sample|test) date", re.IGNORECASE)
+DATE_HEADING = re.compile(r"date|(date )?collected|(collection|sample|test) date|fecha", re.IGNORECASE)
 
 
 class Token(NamedTuple):

@@ -55,11 +55,53 @@ def drawn(path, lines, font="Helvetica", **options):
         (["Test|Today|Previous|Units", "LDL||160|mg/dL"], {}),
         (["LDL|131|mg/dL", "LDL|160|mg/dL"], {}),
         (["Collected: 2024-01-05", "HDL|45|mg/dL", "Collected: 2025-01-05", "LDL|131|mg/dL"], {}),
+        (["Chemistry, urine", "Creatinine|15|mg/dL"], {}),
+        (["Colesterol LDL 131 mg/dL hasta 130"], LDL),
+        (["Prueba|Anterior|Resultado|Unidades|V. ref.", "c-LDL (calculado)|160|131 Alto|mg/dL|0 a 130"], LDL),
+        (["Prueba|Hoy|Valor anterior|Unidades", "Colesterol LDL||160|mg/dL"], {}),
+        (["Colesterol LDL|131|mg/dL", "Resultados anteriores", "Colesterol HDL|45|mg/dL"], LDL),
+        (["Objetivos terapéuticos", "Colesterol LDL|100|mg/dL"], {}),
+        (["Colesterol LDL 160 mg/dL (anterior)", "Colesterol HDL mayor de 40 mg/dL"], {}),
+        (["Colesterol no HDL|160|mg/dL", "Colesterol VLDL|60|mg/dL", "Colesterol total/HDL|4,1"], {}),
+        (["Creatinina en orina|15|mg/dL", "Proteína C reactiva|4|mg/L", "Hemoglobina|14|%"], {}),
+        (["Bioquímica de orina", "Sangre|Negativo", "Creatinina|15|mg/dL"], {}),
+        (["Orina de 24 horas", "Creatinina|15|mg/dL"], {}),
+        (["Prueba|Resultado|Unidades", "Triglicéridos|1 250|mg/dL"], {}),
+        (["Triglicéridos 1.250 mg/dL", "Filtrado glomerular superior a 60 mL/min"], {}),
     ],
 )
 def test_only_this_reports_results_are_offered(path, lines, font, expected):
     report = read_lab_report(drawn(path, lines, font))
     assert {each.name: (each.number, each.unit) for each in report.values} == expected
+
+
+@pytest.mark.parametrize("day", ["23/12/2026", "23 de diciembre de 2026"])
+def test_a_spanish_report_is_read(path, day):
+    lines = [
+        "Fecha de nacimiento: 01/02/1960|Fecha del informe: 28/12/2026",
+        f"Fecha de extracción: {day}",
+        "Colesterol total 245 mg/dL (< 200)",
+        "Colesterol HDL 42 mg/dL",
+        "Colesterol LDL 165,5 mg/dL",
+        "Triglicéridos 188 mg/dL",
+        "Hemoglobina glicosilada (HbA1c) 6,1 %",
+        "Creatinina en suero 0,92 mg/dL",
+        "Filtrado glomerular estimado 75 mL/min/1,73 m2",
+        "Orina",
+        "Cociente albúmina/creatinina 12,5 mg/g",
+    ]
+    report = read_lab_report(drawn(path, lines))
+    assert report.collected == date(2026, 12, 23)
+    assert {each.name: each.value for each in report.values} == {
+        "total_cholesterol": 245,
+        "hdl": 42,
+        "ldl": 165.5,
+        "triglycerides": 188,
+        "hba1c": 6.1,
+        "creatinine": 0.92,
+        "egfr": 75,
+        "uacr": 12.5,
+    }
 
 
 def test_the_date_is_that_of_collection_and_is_asked_if_ambiguous(path):
