@@ -42,7 +42,9 @@ def test_the_served_models_are_the_ones_that_were_compared():
 def test_anyone_sees_each_papers_figure_beside_ours(client):
     page = text_of(client.get("/models/comparison/"))
     ours = TASKS["cleveland"]["methods"]["cnn_svm"]["accuracy"][0]
-    assert re.search(rf"Parallel CNN \+ SVM.*?74.8%\. Ours is measured on: .*?97.0% ?{ours:.0%} \(", page)
+    assert re.search(
+        rf"Parallel CNN \+ SVM.*?74.8 per cent\. Ours is measured on: .*?97.0% ?{ours:.0%} \(", page
+    )
     assert "How random numbers can look like skill" in page
 
 

@@ -9,12 +9,13 @@ import pandas as pd
 from ml.inputs.fields import Choice
 from ml.refusal import Refusal
 from ml.tabular.workup.inputs import INPUTS, ZERO_IS_UNKNOWN
+from ml.wording import gettext_noop as _
 
 # Only the reprocessed Hungarian file grades severity.
 FILES = {
     "Cleveland": "processed.cleveland.data",
     "Budapest": "reprocessed.hungarian.data",
-    "Zurich and Basel": "processed.switzerland.data",
+    _("Zurich and Basel"): "processed.switzerland.data",
     "Long Beach": "processed.va.data",
 }
 HOSPITALS = tuple(FILES)
