@@ -6,7 +6,7 @@ from django.urls import reverse
 from cardioweb import environment
 from tests.pages import text_of
 
-PAGES = ("account_reset_password", "account_reset_password_done", "account_inactive")
+PAGES = ("account_reset_password", "account_reset_password_done", "account_inactive", "privacy")
 
 
 @pytest.mark.parametrize(
