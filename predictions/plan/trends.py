@@ -102,7 +102,9 @@ def latest_strips(patient_id: UUID, address: str) -> Chart | None:
 def _linked_to_more(chart: Chart, stretch: Stretch, address: str, key: str) -> Chart:
     if not (stretch.earlier_until or chart.has_more_than_its_rows):
         return chart
-    return replace(chart, links=[(f"{address}?chart={key}", _("See earlier values")), *chart.links])
+    # Without an earlier stretch the chart is whole, and only its table is cut short.
+    words = _("See earlier values") if stretch.earlier_until else _("See more of the numbers")
+    return replace(chart, links=[(f"{address}?chart={key}", words), *chart.links])
 
 
 def _trends(

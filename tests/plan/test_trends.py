@@ -84,6 +84,13 @@ def measure(patient, days_ago, **values):
     add_imported(patient, [NewReading(taken_at=now - timedelta(day), **values) for day in days_ago], "A cuff")
 
 
+def test_a_whole_chart_offers_more_of_its_table_and_no_earlier_values(client, patient):
+    for day in range(1, 13):
+        measure(patient, [day], weight_kg=70 + day)
+    page = client.get("/trends/").text
+    assert "See more of the numbers" in page and "See earlier values" not in page
+
+
 def test_a_long_series_shows_its_latest_and_leads_to_every_earlier_value(client, patient, monkeypatch):
     monkeypatch.setattr(trends, "MOST_AMONG_OTHERS", 4)
     monkeypatch.setattr(trends, "MOST_ALONE", 5)
@@ -91,6 +98,7 @@ def test_a_long_series_shows_its_latest_and_leads_to_every_earlier_value(client,
         measure(patient, [day], weight_kg=70 + day)
     assert values(patient, "Weight") == [[74, 73, 72, 71]]
     assert 'href="/trends/?chart=weight"' in client.get("/trends/").text
+    assert "See earlier values" in client.get("/trends/").text
     seen, query = [], {"chart": "weight", "until": ""}
     while query["until"] is not None:
         page = client.get("/trends/", query)
