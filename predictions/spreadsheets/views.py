@@ -33,7 +33,7 @@ class SpreadsheetForm(forms.Form):
         widget=forms.RadioSelect,
     )
     file = forms.FileField(
-        label=_("CSV or XLSX file"),
+        label=_("CSV, XLSX or ODS file"),
         max_length=255,
         error_messages={"required": _("Choose a file.")},
     )

@@ -4,7 +4,7 @@ import re
 
 import openpyxl
 import pytest
-from django.core.management import CommandError, call_command
+from django.core.management import CommandError, call_command, load_command_class
 
 from benchmarks.site import Site
 from tests.people import assess
@@ -257,3 +257,7 @@ def test_workbooks_from_the_field_are_read_as_they_show(predict, shared):
     percentage, number = predict((shared / "field-cases" / "percent-hba1c.xlsx").read_bytes())
     assert percentage["HbA1c (%)"] == "9.2%"
     assert percentage["band"] and results(percentage) == results(number)
+
+
+def test_its_help_names_every_format():
+    assert "CSV, XLSX or ODS" in load_command_class("predictions", "predict").help

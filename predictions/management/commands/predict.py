@@ -15,7 +15,7 @@ from predictions.spreadsheets.choices import TASKS
 
 class Command(BaseCommand):
     requires_system_checks = ["cardioweb"]  # the others load the whole site
-    help = "Print a CSV or XLSX file of people as CSV, with their results added. Nothing is stored."
+    help = "Print a CSV, XLSX or ODS file of people as CSV, with their results added. Nothing is stored."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", type=Path)
