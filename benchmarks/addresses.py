@@ -30,6 +30,7 @@ ACTIONS = """
     echo_findings_remove echo_preview echo_sign echo_tracings end_guided_week import_discard import_fhir
     import_fhir_for keep_alive mri_preview mri_sign pressure_advice remove_patient renew_invitation review revoke_token
     scan_confirm start_keep start_questions start_sharing step_seen step_unseen stop_sharing strips_disown upload_cancel upload_dismiss
+    upload_notice_dismiss
     upload_finish upload_part
 """
 # These show a step of a sign-in or a form that nobody here has begun, or only send the visitor on.

@@ -14,6 +14,7 @@ from imaging.single_lead import views as strips
 urlpatterns = [
     path("upload/", uploads.page, name="upload"),
     path("patients/<uuid:patient_id>/upload/", uploads.page, name="upload_for"),
+    path("uploads/dismiss/", uploads.dismiss_notice, name="upload_notice_dismiss"),
     path("uploads/<uuid:upload_id>/", uploads.report, name="upload_report"),
     path("uploads/<uuid:upload_id>/dismiss/", uploads.dismiss, name="upload_dismiss"),
     path("uploads/<uuid:upload_id>/withdraw/", withdrawing.confirm, name="upload_withdraw"),

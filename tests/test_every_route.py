@@ -75,6 +75,7 @@ RULES = {
     **dict.fromkeys(("upload_finish", "upload_cancel"), (OWNER, "upload")),
     **dict.fromkeys(("upload_report", "api:upload"), (OWNER | LINKED, "refused upload")),
     "upload_dismiss": (OWNER, "refused upload"),
+    "upload_notice_dismiss": (SIGNED_IN,),
     **dict.fromkeys(("patients", "download_patients", "invite"), (CLINICIANS,)),
     **dict.fromkeys(("import", "import_discard"), (OWNER, "import")),
     "document_page": (OWNER | LINKED, "document", "first page"),

@@ -5,9 +5,8 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
-from django.utils.translation import gettext_noop as _
-
 from imaging.intake.other_files import MOST_FILES, OtherFiles
+from imaging.intake.unrecognised import NOT_RECOGNISED, why_unrecognised
 from ml.readers.archives.sources import HEAD_BYTES
 from ml.readers.archives.zips import read_file_at
 from ml.readers.ecg_files.formats import reader_for
@@ -16,17 +15,8 @@ from ml.readers.health_records.formats import Format, identify_each, is_zip
 from ml.readers.intake import Entry, UploadReader
 from ml.readers.people import SeveralPeople
 from ml.refusal import Refusal
-from ml.wording import sentences
 
 logger = logging.getLogger(__name__)
-
-NOT_RECOGNISED = sentences(
-    _("We can't tell what this is."),
-    _(
-        "We take a PDF, a photo, a scan, an ECG, or an export from a cuff app, Apple Health or a patient portal."
-    ),
-    _("If those are in a zip, unpack it and add the files."),
-)
 
 
 def exams_among(
@@ -40,10 +30,12 @@ def exams_among(
         try:
             entries = reader.read(rest, progress)
         except NoScan as error:
+            reasons = {file: why_unrecognised(file) for file in rest[:MOST_FILES]}
             if not formats:
-                raise Refusal(NOT_RECOGNISED) from error
-            for file in rest[:MOST_FILES]:
-                others.refuse(file, NOT_RECOGNISED)
+                first, *later = reasons.values()
+                raise Refusal(first if all(each == first for each in later) else NOT_RECOGNISED) from error
+            for file, why in reasons.items():
+                others.refuse(file, why)
         except Refusal as refusal:
             entries = [Entry(refusal)]
     if entries and formats and _is_disc(rest):

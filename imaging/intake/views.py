@@ -10,13 +10,14 @@ from django.db.models import Q
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
+from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 from django_htmx.http import HttpResponseClientRedirect
 
 from accounts.access import log_access, patient_for, user_of
 from accounts.models import Action, lock_accounts
-from imaging.intake import repeats, reports, uploads
+from imaging.intake import notices, repeats, reports, uploads
 from imaging.intake.erasure import FAILED_UPLOAD_KEPT
 from imaging.models import PART_BYTES, Upload
 from ml.readers.limits import MAX_FILES, MAX_UPLOAD_BYTES
@@ -129,6 +130,18 @@ def dismiss(request: HttpRequest, upload_id: UUID) -> HttpResponse:
     with lock_accounts(upload.patient_id):
         upload.delete()
     return redirect("history") if upload.patient_id == user.pk else redirect("patient", upload.patient_id)
+
+
+@require_POST
+def dismiss_notice(request: HttpRequest) -> HttpResponse:
+    """Only the uploads that its banner counted, so a later one is not lost unseen."""
+    counted = set(request.POST.get("uploads", "").split())
+    for upload in reports.without_result(user_of(request)):
+        if str(upload.pk) in counted and notices.outcome_of(upload).dismissal:
+            with lock_accounts(upload.patient_id):
+                upload.delete()
+    back = request.POST.get("next", "")
+    return redirect(back if back.startswith("/") and url_has_allowed_host_and_scheme(back, None) else "home")
 
 
 def _own(request: HttpRequest, upload_id: UUID, **conditions: str) -> Upload:

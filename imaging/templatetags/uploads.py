@@ -4,13 +4,11 @@ from django import template
 from django.db.models import Q
 
 from accounts.models import User
-from imaging.intake import reports
+from imaging.intake import notices, reports
 from imaging.models import Upload
 from predictions.models import Record
 
 register = template.Library()
-
-MOST_SHOWN = 5
 
 
 @register.inclusion_tag("imaging/upload_notices.html", takes_context=True)
@@ -21,7 +19,11 @@ def upload_notices(context: template.Context, patient: User | None = None) -> di
     shown = (
         sent.filter(patient=patient) if patient else sent.exclude(patient=sender).select_related("patient")
     )
-    return {"uploads": shown[:MOST_SHOWN], "names_patient": patient is None}
+    return {
+        "notices": notices.about(shown),
+        "names_patient": patient is None,
+        "back": context["request"].get_full_path(),
+    }
 
 
 @register.simple_tag

@@ -136,6 +136,8 @@ def on_disk(header: Path) -> list[Path]:
 
 
 def read_wfdb(uploaded: WfdbFiles, budget: limits.Budget) -> Recording:
+    if not uploaded.others:
+        raise Refusal(_("This ECG comes as two files, and the one with its traces is missing."), BOTH)
     with uploaded.header.open() as stream:
         record = parse_header(stream.read(MAX_HEADER_BYTES))
     channels, notes = [], set()

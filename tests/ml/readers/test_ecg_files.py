@@ -159,8 +159,8 @@ def test_unknown_units_are_not_taken_for_millivolts(read, files):
         ([wfdb(CLEAN)["r1.hea"], wfdb(OTHER)["r1.dat"]], "another recording"),
         ([*nameless(wfdb(CLEAN, checksums=False)), wfdb(OTHER)["r1.dat"]], "one ECG at a time"),
         (wfdb(CLEAN, format="516"), "way that we can't read"),
-        ([wfdb(CLEAN)["r1.hea"].replace(b" 1500", b" 43200000", 1)], "over hours"),
-        ([wfdb(CLEAN)["r1.hea"][:300]], "ECG is damaged"),
+        ([wfdb(CLEAN)["r1.hea"].replace(b" 1500", b" 43200000", 1), b"traces"], "over hours"),
+        ([wfdb(CLEAN)["r1.hea"][:300], b"traces"], "ECG is damaged"),
     ],
 )
 def test_a_refusal_names_its_cause(exam_refusal, files, cause):
