@@ -11,6 +11,7 @@ from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_safe
 
 from imaging.image_cnn.curves import charts
+from imaging.image_cnn.shares import from_counts
 from imaging.mri.patterns_presenter import PATTERN_NAMES
 from ml import model_folder
 from ml.image_cnn import COMPARISON, NAME
@@ -45,6 +46,9 @@ def _context(folder: Path, written: int) -> dict[str, Any]:
         *networks,
         results["fusion"] | {"label": _("Measurements + %(network)s") % {"network": chosen["label"]}},
     ]
+    for method in methods:
+        for part in ("validation", "held_out"):
+            method[part] = from_counts(method[part], results["people"][part])
     return results | {
         "chosen": chosen,
         "networks": networks,

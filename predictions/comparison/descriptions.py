@@ -22,6 +22,7 @@ class Description:
     shipped_training: str
     shipped_limits: str = ""
     comparison_url: str | Promise = ""
+    why_comparison_differs: str = ""  # where that page gives it another figure
 
 
 @dataclass(frozen=True)
@@ -36,7 +37,10 @@ FINISHED_ON_THEM = _("The model in use afterwards finished its training on those
 HEART_DEATH = Description(
     name="heart_death",
     title=_("Heart-death model"),
-    purpose=_("Gives your chance of dying of heart disease within ten years, and your heart age."),
+    purpose=_(
+        "Gives your chance of dying of heart disease within ten years, and your heart age. It also sets your "
+        "risk band when no guideline’s score can."
+    ),
     performance=performance.heart_death,
     limits=_(
         "It counts deaths, not heart attacks. It gives no number under age 20 or in pregnancy, and is rough "
@@ -45,6 +49,9 @@ HEART_DEATH = Description(
     shipped_training=_("All took part in a US health survey, NHANES."),
     shipped_limits=_("Most of what it knows is your age, and it is untested outside the US."),
     comparison_url=reverse_lazy("comparison_task", args=["nhanes_risk"]),
+    why_comparison_differs=_(
+        "Its figure is lower there, because that test counts people who died of something else as non-cases."
+    ),
 )
 SECOND_OPINIONS = Description(
     name="second_opinions",
@@ -130,6 +137,10 @@ MRI_PATTERNS = Description(
     ),
     shipped_training=FINISHED_ON_THEM,
     shipped_limits=_("It learnt from one hospital. In its test, a refused scan counts as wrong."),
+    comparison_url=reverse_lazy("image_cnn_comparison"),
+    why_comparison_differs=_(
+        "Its figure differs there, because that page tested an earlier version and left out refused scans."
+    ),
 )
 MRI_PICTURES = Description(
     name="mri_image_cnn",

@@ -9,6 +9,8 @@ from typing import Any
 from django.template.defaultfilters import floatformat
 from django.utils.translation import gettext as _
 
+from predictions.templatetags.figures import score
+
 Card = dict[str, Any]
 
 
@@ -26,9 +28,9 @@ def heart_death(card: Card) -> Performance:
     ) % {
         "learnt": _number(card["training_data"]["people"]),
         "tested": _number(validation["all_adults"]["people"]),
-        "age": _number(validation["age_alone"]["c_index"], 2),
+        "age": score(validation["age_alone"]["c_index"]),
     }
-    return Performance(_number(validation["all_adults"]["c_index"], 2), _("AUC over time (C-index)"), tested)
+    return Performance(score(validation["all_adults"]["c_index"]), _("AUC over time (C-index)"), tested)
 
 
 def second_opinions(card: Card) -> Performance:
@@ -52,7 +54,7 @@ def coronary(card: Card) -> Performance:
         "span": _span([hospital["auc"][0] for hospital in hospitals]),
     }
     auc = validation["mean_auc"]["as_recorded"][0]
-    return Performance(_number(auc, 2), _("average AUC at a new hospital"), tested)
+    return Performance(score(auc), _("average AUC at a new hospital"), tested)
 
 
 def twelve_lead(card: Card) -> Performance:
@@ -62,10 +64,10 @@ def twelve_lead(card: Card) -> Performance:
         "%(printed)s with only the parts that a usual printed page shows."
     ) % {
         "records": _number(fold["whole"]["records"]),
-        "printed": _number(fold["3x4"]["mean"]["auroc"], 2),
+        "printed": score(fold["3x4"]["mean"]["auroc"]),
     }
     auc = fold["whole"]["mean"]["auroc"]
-    return Performance(_number(auc, 2), _("average AUC over five broad findings"), tested)
+    return Performance(score(auc), _("average AUC over five broad findings"), tested)
 
 
 def ecg_waves(card: Card) -> Performance:
@@ -87,7 +89,7 @@ def single_lead(card: Card) -> Performance:
         "strips": _number(card["training_data"]["strips"]),
         "refused": _number(100 * validation["noisy_strips_refused"]),
     }
-    return Performance(_number(validation["unweighted_auroc"], 2), _("AUC for atrial fibrillation"), tested)
+    return Performance(score(validation["unweighted_auroc"]), _("AUC for atrial fibrillation"), tested)
 
 
 def mri_outlines(card: Card) -> Performance:
@@ -134,7 +136,7 @@ def _patterns_named(patients: int, accuracy: float, low: float, high: float) -> 
 
 
 def _span(aucs: list[float]) -> str:
-    return _("%(low)s to %(high)s") % {"low": _number(min(aucs), 2), "high": _number(max(aucs), 2)}
+    return _("%(low)s to %(high)s") % {"low": score(min(aucs)), "high": score(max(aucs))}
 
 
 def _number(value: float, decimals: int = 0) -> str:

@@ -5,13 +5,22 @@ import json
 from typing import Any
 
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 
 from ml import model_folder
 from ml.tabular import risk_model
 from predictions.comparison import plots
+from predictions.comparison.columns import label_of
 
 FILE = model_folder.SHIPPED.parent / "tabular" / "comparison.json"
 REFERENCE = "logistic"
+# Why a method scores far below what its name would lead a reader to expect.
+NOTES = {
+    "diamond_forrester": gettext_noop(
+        "Diamond–Forrester does badly here because it is meant for people with chest pain. About half of these "
+        "patients were recorded as having none. It ranks them low, yet they had disease most often."
+    ),
+}
 
 
 @functools.cache
@@ -48,20 +57,29 @@ def overview() -> dict[str, Any]:
 
 def task(name: str, chosen: str | None) -> dict[str, Any]:
     found = load()["tasks"][name]
-    ranked = sorted(found["methods"].items(), key=lambda pair: -pair[1]["auc"][0])
-    chosen = chosen or ranked[0][0]
+    methods = [
+        own | {"name": key, "bar": plots.interval_bar(own["auc"])} for key, own in found["methods"].items()
+    ]
+    ranked = _by_auc([own for own in methods if own["tested"] == found["tested"]])
+    chosen = chosen or ranked[0]["name"]
     method, reference = found["methods"][chosen], found["methods"][REFERENCE]
-    rival = {} if chosen == REFERENCE else reference
+    rival = reference if chosen != REFERENCE and method["tested"] == reference["tested"] else {}
     return {
         "name": name,
         "task": found,
         "verdict": _verdict(found),
-        "methods": [own | {"name": key, "bar": plots.interval_bar(own["auc"])} for key, own in ranked],
+        "methods": ranked,
+        "set_apart": [
+            own | {"beside": _on_the_same_people(own, ranked)}
+            for own in methods
+            if own["tested"] != found["tested"]
+        ],
+        "notes": [note for key, note in NOTES.items() if key in found["methods"]],
         "chosen": chosen,
         "method": method,
         "rival": rival,
         "is_weighted": sum(map(sum, reference["confusion"])) != reference["tested"],
-        "has_heart_death": risk_model.NAME in found["methods"],
+        "heart_death": _heart_death(found["methods"]),
         "trained_here": chosen != risk_model.NAME,  # that one is scored as shipped
         "roc": plots.roc(method["roc"], rival.get("roc", [])),
         "calibration": plots.calibration(method["calibration"], rival.get("calibration", [])),
@@ -70,15 +88,51 @@ def task(name: str, chosen: str | None) -> dict[str, Any]:
             for label, row in zip(found["classes"], method["confusion"], strict=True)
         ],
         "columns": [
-            column | {"bars": plots.histogram(column["histogram"])} for column in found["data"]["columns"]
+            column | {"label": label_of(column["name"]), "bars": plots.histogram(column["histogram"])}
+            for column in found["data"]["columns"]
+        ],
+        "pairs": [
+            (label_of(first), label_of(second), correlation)
+            for first, second, correlation in found["data"]["strongest_pairs"]
         ],
     }
+
+
+def _by_auc(methods: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    return sorted(methods, key=lambda method: -method["auc"][0])
+
+
+def _on_the_same_people(method: dict[str, Any], others: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """Our model and the baselines, where a group holds just those whom `method` could score."""
+    whole = (name for name, group in method["groups"].items() if group["people"] == method["tested"])
+    name = next(whole, None)
+    return _by_auc(
+        [
+            {"label": other["label"], "auc": group["auc"]}
+            for other in others
+            if other["role"] != "published"
+            and (group := other["groups"].get(name))
+            and group["people"] == method["tested"]
+        ]
+    )
+
+
+def _heart_death(methods: dict[str, Any]) -> dict[str, float] | None:
+    """Its figure in this test and in its own."""
+    if risk_model.NAME not in methods:
+        return None
+    card = json.loads((model_folder.SHIPPED / risk_model.NAME / model_folder.CARD).read_bytes())
+    return {"here": methods[risk_model.NAME]["auc"][0], "own": card["validation"]["all_adults"]["c_index"]}
 
 
 def selectors() -> dict[str, Any]:
     grid = load()["grid"]
     rows = [
-        {"name": name, "usual": [column for column, share in own["kept"].items() if share > 0.5], **own}
+        {
+            "name": name,
+            "usual": [label_of(column) for column, share in own["kept"].items() if share > 0.5],
+            **own,
+        }
         for name, own in grid["selectors"].items()
     ]
     return {"task": grid, "selectors": rows}

@@ -1,12 +1,14 @@
 """The image-level CNN's opinion on an MRI's page, and the page that compares it."""
 
 import json
+import re
 
 import pytest
 from django.test import Client
 from django.urls import reverse
 
 from imaging.image_cnn.curves import charts
+from imaging.image_cnn.shares import from_counts
 from ml.image_cnn import COMPARISON, NAME
 from ml.model_folder import SHIPPED
 from predictions.models import Record, State
@@ -65,11 +67,21 @@ def test_anyone_can_read_the_comparison(db, results):
     address = reverse("image_cnn_comparison")
     response = Client().get(address)
     page = text_of(response)
-    for method in (results["measurements"], *results["networks"].values(), results["fusion"]):
-        assert "{:.0%} ({:.0%} to {:.0%})".format(*method["held_out"]["accuracy"]) in page
+    # 15 and 17 of 19, which the file holds as 0.789 (0.567 to 0.915) and 0.895
+    assert re.search(r"findings ?79% \(57% to 91%\) ?89% \(69% to 97%\)", page)
+    assert "90% (" not in page
     assert all(name in page for name in ("ResNet50", "EfficientNet-B0", "DenseNet121"))
     assert response.text.count('class="confusion"') == 5
     assert "{:.2f} ({:.2f} to {:.2f})".format(*results["controls"]["brightness"]["label_auc"]) in page
+
+
+def test_shares_from_counts_are_those_that_training_stored(results):
+    for method in (results["measurements"], *results["networks"].values(), results["fusion"]):
+        for part in ("validation", "held_out"):
+            stored, exact = method[part], from_counts(method[part], results["people"][part])
+            assert exact["accuracy"] == pytest.approx(stored["accuracy"], abs=0.0005)
+            for name, figure in stored["affected"].items():
+                assert exact["affected"][name] == pytest.approx(figure, abs=0.0005)
 
 
 def test_each_curve_reads_off_its_axes_as_the_figures_of_training_with_the_kept_epoch_marked():

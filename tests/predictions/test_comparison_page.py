@@ -7,6 +7,8 @@ from ml.tabular import opinions
 from ml.tabular.training.comparison import tables
 from ml.tabular.workup import model as coronary
 from predictions.comparison import plots, results
+from predictions.comparison.columns import LABELS
+from predictions.templatetags.figures import interval, score, share
 from tests.pages import text_of
 
 pytestmark = pytest.mark.django_db
@@ -52,7 +54,7 @@ def test_a_task_shows_every_method_and_the_plots_of_the_one_chosen(client, name)
     chosen = list(methods)[-1]
     response = client.get(f"/models/{name}/?method={chosen}")
     assert all(method["label"] in text_of(response) for method in methods.values())
-    assert f"ROC curve, with an AUC of {methods[chosen]['auc'][0]:.2f}" in response.content.decode()
+    assert f"ROC curve, with an AUC of {score(methods[chosen]['auc'][0])}" in response.content.decode()
 
 
 def test_weighted_tables_say_so_and_the_heart_death_model_gets_no_second_training_size(client):
@@ -72,3 +74,48 @@ def test_an_unknown_task_or_method_is_not_found(client, url):
 
 def test_a_perfect_roc_curve_runs_up_the_left_side_and_along_the_top():
     assert 'class="own" points="56.0,240.0 56.0,10.0 286.0,10.0"' in plots.roc([(0, 1), (1, 1)], [])
+
+
+def section(response, anchor):
+    markup = response.text.partition(f'id="{anchor}">')[2].partition("</section>")[0]
+    return " ".join(re.sub(r"<[^>]+>", " ", markup).split())
+
+
+@pytest.mark.parametrize("name", TASKS)
+def test_only_methods_that_scored_everyone_are_ranked(name):
+    assert {own["tested"] for own in results.task(name, None)["methods"]} == {TASKS[name]["tested"]}
+
+
+def test_prevent_stands_apart_beside_our_figure_on_the_same_people(client):
+    response = client.get("/models/nhanes_risk/?method=prevent")
+    assert "PREVENT" not in section(response, "methods")
+    apart = section(response, "apart-prevent")
+    for words in ("2,872 of the 5,197", "applies 0.78 (", "heart-death model 0.79 (", "Age alone 0.72 ("):
+        assert words in apart
+    assert "The dashed line" not in response.text  # which would be of other people
+
+
+def test_a_surprising_figure_is_explained(client):
+    assert "scores 0.88 here and 0.91 in its own test" in text_of(client.get("/models/nhanes_risk/"))
+    for name, task in TASKS.items():
+        is_explained = "meant for people with chest pain" in text_of(client.get(f"/models/{name}/"))
+        assert is_explained == ("diamond_forrester" in task["methods"])
+
+
+def test_a_stored_figure_that_lies_halfway_is_not_rounded_again():
+    assert (share(0.895), share(0.8947), share(0.0195, 1), score(0.855)) == ("89.5%", "89%", "1.95%", "0.855")
+    assert interval([0.035, -0.075, 0.177], "+.2f") == "+0.035 (-0.075 to +0.18)"
+
+
+def test_every_column_has_a_label():
+    assert {column["name"] for task in TASKS.values() for column in task["data"]["columns"]} == LABELS.keys()
+
+
+def test_the_results_own_words_are_in_spanish(client):
+    def spanish(address):
+        return text_of(client.get(address, headers={"Accept-Language": "es"}))
+
+    assert "La tabla 5 del artículo" in spanish("/models/comparison/")
+    synthetic = spanish("/models/synthetic/")
+    assert "Horas de sueño al día" in synthetic and "Sleep" not in synthetic
+    assert "thalach" not in spanish("/models/selectors/")

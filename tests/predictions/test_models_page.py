@@ -79,3 +79,15 @@ def test_a_model_that_is_not_in_use_says_why_and_has_no_figure(client, own_folde
     for name, reason in (("ecg", "switched this model off"), ("heart_death", "damaged")):
         assert reason in entry(client, name)
         assert "AUC" not in entry(client, name)
+
+
+def test_it_says_where_the_band_comes_from(client):
+    assert "as with the first six answers alone, it comes from our heart-death" in client.get("/models/").text
+    assert "sets your risk band" in entry(client, "heart_death")
+
+
+@pytest.mark.parametrize(
+    ("name", "why"), [("heart_death", "died of something else"), ("mri_patterns", "an earlier version")]
+)
+def test_it_says_why_the_comparison_gives_another_figure(client, name, why):
+    assert why in entry(client, name)

@@ -11,6 +11,7 @@ from ml.image_cnn.network import Run, activation_maps, scores_of
 from ml.image_cnn.training.cohort import Case
 
 RESAMPLES = 2000
+DECIMALS = 6  # pages round again, and 17 of 19 stored as 0.895 would become 90%
 
 Figure = list[float]
 
@@ -48,7 +49,7 @@ def share(right: np.ndarray, people: np.ndarray) -> Figure:
     if len(set(people)) < len(people):
         return mean(right, people)
     interval = binomtest(int(right.sum()), len(right)).proportion_ci(method="wilson")
-    return np.round([right.mean(), *interval], 3).tolist()
+    return np.round([right.mean(), *interval], DECIMALS).tolist()
 
 
 def mean(values: np.ndarray, people: np.ndarray) -> Figure:
@@ -60,4 +61,6 @@ def by_person(statistic: Callable[[np.ndarray], float], people: np.ndarray) -> F
     groups = [np.flatnonzero(people == person) for person in np.unique(people)]
     draws = np.random.default_rng(0).integers(len(groups), size=(RESAMPLES, len(groups)))
     values = [statistic(np.concatenate([groups[index] for index in draw])) for draw in draws]
-    return np.round([statistic(np.arange(len(people))), *np.nanpercentile(values, [2.5, 97.5])], 3).tolist()
+    return np.round(
+        [statistic(np.arange(len(people))), *np.nanpercentile(values, [2.5, 97.5])], DECIMALS
+    ).tolist()

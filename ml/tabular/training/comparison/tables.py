@@ -28,10 +28,15 @@ def with_results(page: str, results: dict[str, Any]) -> str:
 def _headline(tasks: dict[str, Any]) -> str:
     rows = []
     for name, task in tasks.items():
-        best = max(task["methods"].values(), key=lambda method: method["auc"][0])
+        best = _ranked(task)[0]
         aucs = (f"{method['auc'][0]:.3f}" for method in (best, task["methods"][REFERENCE]))
         rows.append((f"`{name}`", best["label"], *aucs))
     return _table(("Task", "Best method", "Its AUC", "Logistic regression's"), rows)
+
+
+def _ranked(task: dict[str, Any]) -> list[dict[str, Any]]:
+    """One that could score only some of the people is not comparable, and comes last."""
+    return sorted(task["methods"].values(), key=lambda own: (own["tested"] < task["tested"], -own["auc"][0]))
 
 
 def _table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
@@ -59,13 +64,15 @@ def _task(task: dict[str, Any]) -> str:
     )
     rows = [
         (
-            method["label"] + (" ↑" * (method["lead"][1] > 0) + " ↓" * (method["lead"][2] < 0)),
+            method["label"]
+            + f" (on only {method['tested']:,}, so not ranked)" * (method["tested"] < task["tested"])
+            + (" ↑" * (method["lead"][1] > 0) + " ↓" * (method["lead"][2] < 0)),
             _interval(method["auc"]),
             *(f"{method[name][0]:.3f}" for name in (*shares, "brier")),
             f"{method['shuffled']['auc'][0]:.2f}",
             f"{method['seconds']:.1f}",
         )
-        for method in sorted(task["methods"].values(), key=lambda method: -method["auc"][0])
+        for method in _ranked(task)
     ]
     return f"{_heading(task)}\n\n{_table(header, rows)}"
 
