@@ -233,7 +233,7 @@ def test_an_admin_approves_a_clinician_who_invites_enters_and_reviews(page, site
     follow(page, "Robin")
     follow(page, "Enter vitals")
     fill_in_check(page)
-    press(page, "See my result")
+    press(page, "See the result")
     page.get_by_label("Ask for more").check()
     type_in(page, note="Please bring a week of home readings.")
     assert_accessible(page)

@@ -8,6 +8,7 @@ import venv
 import pytest
 
 from benchmarks.site import ROOT, Site, wait_for
+from tests.pages import unfolded
 from tests.people import FILLED_FORM
 
 pytestmark = pytest.mark.skipif(
@@ -41,7 +42,7 @@ def assert_serves(folder):
     with Site(folder, program=[str(folder.parent / "env/bin/cardioweb")]) as site:
         client = site.new_patient()
         result = client.post("/check/", data=FILLED_FORM).headers["Location"]
-        wait_for(lambda: "will die of heart disease" in client.get(result).text, "the model's result")
+        wait_for(lambda: "will die of heart disease" in unfolded(client, result), "the model's result")
         for path in (
             "/static/css/site.css",
             "/static/django_htmx/htmx-2.min.js",

@@ -121,7 +121,7 @@ class Sender:
         """The page of what an upload gives, which is not there until a worker has read it."""
         deadline = time.monotonic() + WORKER_PATIENCE_SECONDS
         while time.monotonic() < deadline:
-            if (page := self._request(self.client, manner, "GET", address, 200, 404)).is_success:
+            if (page := self._request(self.client, manner, "GET", address, 200, 302, 404)).is_success:
                 return page
             time.sleep(PAUSE_SECONDS)
         self.ledger.unclear.append(f"An accepted upload never gave {address}")

@@ -43,7 +43,7 @@ ALIKE_FOR_EVERY_RECORD = {
 }
 
 TYPED = f"{AWKWARD} {NOTE} patient clinician admin. Is it yours? Coarse, but sound. No apical view. Outlined too wide. One view only. ramipril Atorvastatin"
-NAMES = "Kawel Boehm et al Cardiovasc Magn Reson CardioWeb Español Asia Kathmandu UTC ESC ACC AHA Agatston agatston PR QRS QT QTc II III aVR aVL aVF"
+NAMES = "Cleveland Budapest Long Beach Kawel Boehm et al Cardiovasc Magn Reson CardioWeb Español Asia Kathmandu UTC ESC ACC AHA Agatston agatston PR QRS QT QTc II III aVR aVL aVF"
 UNITS = "mm ms min mL mV kV mg cm kg lb st mmHg dL mmol mol nmol µmol"
 DATE_WORDS = "de"
 WORD = re.compile(r"[A-Za-zÀ-ɏ_µ]{2,}")

@@ -23,7 +23,7 @@ def test_a_clinician_gets_second_opinions_and_a_workup(page, site):
     worker = site.worker("forms")
     worker.suspend()  # so the page is drawn first, and both results must arrive without a reload
     try:
-        press(page, "See my result")
+        press(page, "See the result")
     finally:
         worker.resume()
     expect(page.locator("#opinions")).to_contain_text("CSPSO-DRNN")

@@ -13,10 +13,10 @@ from ml.wording import gettext_noop as _
 
 # Only the reprocessed Hungarian file grades severity.
 FILES = {
-    "Cleveland": "processed.cleveland.data",
-    "Budapest": "reprocessed.hungarian.data",
+    _("Cleveland"): "processed.cleveland.data",
+    _("Budapest"): "reprocessed.hungarian.data",
     _("Zurich and Basel"): "processed.switzerland.data",
-    "Long Beach": "processed.va.data",
+    _("Long Beach"): "processed.va.data",
 }
 HOSPITALS = tuple(FILES)
 
