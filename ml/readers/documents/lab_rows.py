@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from ml.inputs.catalogue import QUANTITIES
 from ml.inputs.fields import Invalid, may_mean_thousands
+from ml.inputs.numbers import is_ambiguous
 from ml.inputs.units import Unit
 from ml.readers.dates import DATE
 from ml.readers.documents.lab_values import LabValue
@@ -29,6 +30,10 @@ TOKEN = re.compile(
     re.IGNORECASE,
 )
 FLAG = re.compile(r"(h|l|hh|ll|hi|lo|high|low|a|n|normal|abnormal|final|alto|bajo|elevado)\W*", re.IGNORECASE)
+AFTER_RESULT = re.compile(
+    r"(calc\w*|fasting|ref\w*|range|interval|desirable|optimal|valor(es)?|rango|v\.?r?|deseable|[oó]ptimo)\W*",
+    re.IGNORECASE,
+)
 EARLIER = re.compile(
     r"\b(prev(ious)?|prior|earlier|last|past|former|hist[oó]r\w+|baseline|trend\w*"
     r"|anterior(es)?|precedentes?|previ[oa]s?|[uú]ltim[oa]s?|evoluci[oó]n)\b",
@@ -121,14 +126,10 @@ def value_of(line: Line, header: Header | None) -> LabValue | None:
     name, end = named
     tokens = tokens_of(line, end)
     place = _place_in_table(tokens, header) if header else _place_in_sentence(tokens, name)
-    if place is None or EARLIER.search(line.text):
+    if place is None or EARLIER.search(line.text) or _runs_on(line, tokens[place:], name):
         return None
     # Any other word before the number, such as "goal", "urine" or "pending", may change what it is.
-    if not all(
-        FLAG.fullmatch(each.text) or unit_of(name, each.text)
-        for each in tokens[:place]
-        if each.kind == "word"
-    ):
+    if not all(_is_flag_or_unit(each, name) for each in tokens[:place] if each.kind == "word"):
         return None
     number, unit = tokens[place].text, _unit(tokens, place, name)
     if unit is None:
@@ -138,11 +139,28 @@ def value_of(line: Line, header: Header | None) -> LabValue | None:
         value = read(number)
     except Invalid:
         return None
-    return (
-        None
-        if may_mean_thousands(number, read)
-        else LabValue(name=name, value=value, number=number, unit=unit.label)
+    if may_mean_thousands(number, read):
+        return None
+    if is_ambiguous(number):  # 1,250 is possible in only one way, but its reader may take it in the other
+        number = f"{unit.from_standard(value):g}"
+    return LabValue(name=name, value=value, number=number, unit=unit.label)
+
+
+def _runs_on(line: Line, from_number: list[Token], name: str) -> bool:
+    """Whether the number is part of a remark, as in "HbA1c 6.5 % or higher indicates diabetes"."""
+    number, *rest = from_number
+    own_cell = [cell.span for cell in cells_of(line) if is_under(number.span, [cell.span])]
+    following = next((each for each in rest if not _is_flag_or_unit(each, name)), None)
+    return bool(
+        following
+        and following.kind == "word"
+        and is_under(following.span, own_cell)
+        and not AFTER_RESULT.fullmatch(following.text)
     )
+
+
+def _is_flag_or_unit(token: Token, name: str) -> bool:
+    return bool(FLAG.fullmatch(token.text) or unit_of(name, token.text))
 
 
 def _place_in_table(tokens: list[Token], header: Header) -> int | None:

@@ -9,7 +9,7 @@ from ml.stored import Stored
 class LabValue(Stored):
     name: str  # in the catalogue
     value: float  # in the standard unit
-    number: str  # as printed
+    number: str  # as printed, without a mark between thousands
     unit: str  # the label of the catalogue's unit that it is printed in
 
 

@@ -54,6 +54,21 @@ def drawn(path, lines, font="Helvetica", **options):
         (["Urine chemistry", "Blood|Negative", "Creatinine|15|mg/dL"], {}),
         (["Test|Today|Previous|Units", "LDL||160|mg/dL"], {}),
         (["LDL|131|mg/dL", "LDL|160|mg/dL"], {}),
+        (
+            [
+                "LDL|131|mg/dL",
+                "LDL 190 mg/dL or more needs treatment",
+                "HbA1c de 6.5 % o más indica diabetes",
+            ],
+            LDL,
+        ),
+        (
+            ["Test|Result|Units", "LDL|131|mg/dL", "HDL 40 mg/dL is low", "Triglycerides 500 mg/dL and up"],
+            LDL,
+        ),
+        (["LDL 131 mg/dL (calc)"], LDL),
+        (["LDL 131 mg/dL High Reference range 0-99"], LDL),
+        (["Triglycerides|1,250|mg/dL"], {"triglycerides": ("1250", "mg/dL")}),
         (["Collected: 2024-01-05", "HDL|45|mg/dL", "Collected: 2025-01-05", "LDL|131|mg/dL"], {}),
         (["Chemistry, urine", "Creatinine|15|mg/dL"], {}),
         (["Colesterol LDL 131 mg/dL hasta 130"], LDL),
