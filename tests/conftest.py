@@ -1,3 +1,4 @@
+import gc
 import os
 from fnmatch import fnmatch
 from pathlib import Path
@@ -20,34 +21,44 @@ settings.load_profile("seeded")
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 
 
-# Not run again on PostgreSQL, Redis and S3. tests/test_every_route.py opens their pages there.
-SAME_WHEN_DEPLOYED = [
-    # They never meet a database, a broker or a file store, or they are about the default ones.
-    "ml",
-    "test_package.py",
-    "faults/test_nothing_is_lost.py",
-    "imaging/test_analyze.py",
-    "predictions/test_comparison_page.py",
-    "predictions/test_predict*.py",
-    "running/test_settings.py",
-    "running/test_slow_clients.py",
-    # They are about wording, or about what a browser does with a page.
-    "languages",
-    "*_journey.py",
-    "*_journeys.py",
-    "*/test_result.py",
-    "imaging/test_ecg.py",
-    "imaging/test_image_opinion.py",
-    "imaging/test_query_counts.py",
-    "predictions/test_check_advice.py",
+# What is run again on PostgreSQL, Redis and S3. test_every_route.py opens every other feature's pages there.
+DEPENDS_ON_THE_SET_UP = [
+    "accounts/*",
+    "backup/*",
+    "diary/test_reminders.py",
+    "faults/test_interrupted_acts.py",
+    "faults/test_trial.py",
+    "forms/test_acting_once.py",
+    "imaging/test_erasure.py",
+    "imaging/test_repeats.py",
+    "imaging/test_signing.py",
+    "imaging/test_uploads.py",
+    "imaging/test_worker.py",
+    "imports/test_importing.py",
+    "plan/test_trends.py",
+    "predictions/test_admin.py",
+    "predictions/test_*jobs.py",
+    "predictions/test_plan_summaries.py",
+    "predictions/test_work_list.py",
+    "running/*",
+    "test_api.py",
+    "test_every_route.py",
 ]
-STILL_RUN_WHEN_DEPLOYED = ["test_journeys.py", "imaging/test_journey.py"]
+ABOUT_THE_DEFAULT_SET_UP = ["running/test_settings.py", "running/test_slow_clients.py"]
 
 
 def pytest_ignore_collect(collection_path):
-    name = collection_path.relative_to(Path(__file__).parent.parent).as_posix().removeprefix("tests/")
-    is_same = name not in STILL_RUN_WHEN_DEPLOYED and any(fnmatch(name, each) for each in SAME_WHEN_DEPLOYED)
-    return True if is_same and SHARED_VARIABLE in os.environ else None
+    if SHARED_VARIABLE not in os.environ or not collection_path.match("test_*.py"):
+        return None
+    name = collection_path.relative_to(Path(__file__).parent).as_posix()
+    depends = any(fnmatch(name, each) for each in DEPENDS_ON_THE_SET_UP)
+    return None if depends and name not in ABOUT_THE_DEFAULT_SET_UP else True
+
+
+def pytest_collection_finish():
+    """As the site does. Each full collection would otherwise walk PyTorch and every test."""
+    gc.set_threshold(20_000)
+    gc.freeze()
 
 
 def pytest_collection_modifyitems(items):
