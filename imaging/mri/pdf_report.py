@@ -27,6 +27,8 @@ def _content(standing: StandingMri) -> Iterator[Block]:
     presenter = MriPresenter(result, standing.reading)
     yield paragraph(_("Rough measurements") if result.rough else _("Measurements"), Style.HEADING)
     yield paragraph(presenter.summary())
+    if result.pattern and not standing.reading:
+        yield paragraph(_("A likeness is not a diagnosis."))
     yield from (paragraph(say(warning)) for warning in result.warnings)
     yield from _measurements(presenter.measurements)
     if result.bullseye:

@@ -82,8 +82,9 @@ class Guidance:
 
     @property
     def has_further_step_soon(self) -> bool:
-        """Then the further steps are not folded away."""
-        return any(step.within_days <= FORTNIGHT for step in self.advice.steps[1:])
+        """Then the further steps are not folded away. Beside today's step, only another of today is soon."""
+        soon = TODAY if self.calls_for_care_today else FORTNIGHT
+        return any(step.within_days <= soon for step in self.advice.steps[1:])
 
     @property
     def band_scale(self) -> list[BandOnScale]:

@@ -97,8 +97,10 @@ def test_the_language_and_signing_in_take_the_answers_along(client, address, sen
 
 def test_an_emergency_is_the_only_message(client):
     pregnant = {"age": 30, "sex": "female", "pregnant": "yes", "systolic_bp": 165, "diastolic_bp": 112}
-    said = text_of(client.post("/start/", SIX | pregnant))
-    assert "Go to hospital now" in said
+    page = client.post("/start/", SIX | pregnant | {"smoking": "current"})
+    said = text_of(page)
+    assert "Go to hospital now" in said and 'href="tel:112"' in page.text
+    assert '<details id="also">' in page.text
     assert "Treatment and habits" not in said and "three months after the birth" not in said
 
 

@@ -206,7 +206,9 @@ def test_a_disc_leads_with_its_most_urgent_exam_and_lists_all(client, later):
 
 def test_an_old_check_dates_its_advice_and_raises_no_alarm(client, patient, add_check):
     check = add_check(patient, **PREGNANT, systolic_bp=168, diastolic_bp=112)
-    assert "Go to hospital now, or call 112" in text_of(client.get(check.get_absolute_url()))
+    assert "Go to hospital now, or call emergency services Call 112" in text_of(
+        client.get(check.get_absolute_url())
+    )
     backdate(check, 400)
     page = text_of(client.get(check.get_absolute_url()))
     assert "This is the advice that was given on" in page and "Go to hospital now" not in page

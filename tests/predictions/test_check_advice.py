@@ -102,7 +102,9 @@ def predicted(answers, folder):
 
 def test_hospital_now_waits_for_neither_the_worker_nor_a_valid_form(client_of, patient, add_check, page_of):
     answers = WELL | PREGNANT | {"systolic_bp": 162, "diastolic_bp": 100}
-    assert "Go to hospital now, or call 112" in page_of(add_check(patient, answers, run=False))
+    assert "Go to hospital now, or call emergency services Call 112" in page_of(
+        add_check(patient, answers, run=False)
+    )
     assert "Go to hospital now" in text_of(client_of(patient).post("/check/", answers | {"hdl": "?"}))
 
 

@@ -62,8 +62,8 @@ def test_a_task_shows_every_method_and_the_plots_of_the_one_chosen(client, name)
 def test_weighted_tables_say_so_and_the_heart_death_model_gets_no_second_training_size(client):
     pages = {name: text_of(client.get(f"/models/{name}/")) for name in TASKS}
     assert [name for name, page in pages.items() if "counts are weighted" in page] == ["nhanes_risk"]
-    assert "Learnt from" not in text_of(client.get("/models/nhanes_risk/?method=heart_death"))
-    assert "Learnt from" in pages["cleveland"]
+    assert "fit learnt from" not in text_of(client.get("/models/nhanes_risk/?method=heart_death"))
+    assert "fit learnt from" in pages["cleveland"]
     overview = text_of(client.get("/models/comparison/"))
     assert "Lead in weighted AUC" in overview
     assert "blend" not in overview
