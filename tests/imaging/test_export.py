@@ -97,7 +97,8 @@ def test_contours_read_back_to_the_same_volumes_and_nothing_names_the_patient(
     report = report_in(archive)
     assert (report.VerificationFlag, report.PreliminaryFlag) == ("UNVERIFIED", "PRELIMINARY")
     assert report.content.get_observer_contexts()[0].observer_type == codes.DCM.Device
-    assert "No clinician has signed it" in pdf_text(client, record)
+    printed = pdf_text(client, record)
+    assert "No clinician has signed it" in printed and "A likeness is not a diagnosis" in printed
     record.delete()
     assert stored() == []
 

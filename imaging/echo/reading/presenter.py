@@ -7,6 +7,7 @@ import numpy as np
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, pgettext_lazy
 
+from accounts.wording import local_figures
 from imaging.echo.reading.types import Measured, band_of
 from ml.band import Band
 from ml.echo.discs import discs_of
@@ -101,7 +102,8 @@ class ReadingPresenter:
         term, meaning, abbreviation, unit = QUANTITIES[name]
         standing = None
         if grade := self.result.grades.get(name):
-            standing = Standing(str(LEVELS[grade.level]), f"{grade.low}–{grade.high}{unit}", band_of(grade))
+            usual = local_figures(f"{grade.low}–{grade.high}{unit}")
+            standing = Standing(str(LEVELS[grade.level]), usual, band_of(grade))
         return Row(str(term), str(meaning), abbreviation, _value(self.result.measurements, name), standing)
 
 
@@ -120,4 +122,4 @@ def disc_lines(beat: Beat) -> dict[int, list[list[list[float]]]]:
 
 def _value(measurements: Measurements, name: str) -> str:
     value = getattr(measurements, name)
-    return "–" if value is None else f"{round(value)}{QUANTITIES[name][-1]}"
+    return "–" if value is None else local_figures(f"{round(value)}{QUANTITIES[name][-1]}")
