@@ -168,7 +168,8 @@ else:
             "ENGINE": "django.db.backends.sqlite3",
             "NAME": DATA_DIR / "cardioweb.sqlite3",
             "OPTIONS": {
-                "init_command": "PRAGMA journal_mode=WAL; PRAGMA secure_delete=ON",
+                # Mapped pages are shared by all processes, and each one's own cache is emptied by any write.
+                "init_command": "PRAGMA journal_mode=WAL; PRAGMA secure_delete=ON; PRAGMA mmap_size=2000000000",
                 "transaction_mode": "IMMEDIATE",
                 "timeout": 20,
             },
