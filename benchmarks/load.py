@@ -14,6 +14,7 @@ import time
 import uuid
 from collections.abc import Callable, Collection
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import chdir
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -135,8 +136,11 @@ def main() -> None:
     parser.add_argument("--beside", type=Path, help="Another version, whose libraries are installed here.")
     options = parser.parse_args()
     if options.beside:
-        program = [sys.executable, str(options.beside / "manage.py")]
-        with tempfile.TemporaryDirectory() as folder, Site(Path(folder), program) as site:
+        with (
+            chdir(options.beside),  # or its own children would import this version
+            tempfile.TemporaryDirectory() as folder,
+            Site(Path(folder), [sys.executable, "manage.py"]) as site,
+        ):
             both_ways(site, options.beside.name, options.seconds)
     with tempfile.TemporaryDirectory() as folder, Site(Path(folder)) as site:
         patient = both_ways(site, "This version", options.seconds)
