@@ -24,6 +24,7 @@ import httpx
 
 from benchmarks.people import for_the_api, for_the_page, invent
 from benchmarks.scans import upload
+from benchmarks.scratch_site import scratch_site, signed_in
 from benchmarks.site import Site, api_token
 from benchmarks.studies import cine_zip
 from benchmarks.timing import report, seconds, wait_for
@@ -32,6 +33,7 @@ PATIENTS = 12  # registration is limited to 20 a minute
 BROWSERS_EACH = 2
 PAGE_POLL_SECONDS = 0.25  # as the result page does
 SCANS_QUEUED = 10
+DIFFER_BY_VERSION = ("race_ethnicity",)  # questions whose options another version may refuse
 PENDING = "SELECT 1 FROM {} WHERE state IN ('queued', 'running') AND queue = ?"
 
 
@@ -43,7 +45,7 @@ class Browser:
         self.headers, self.poll_seconds, self.chance = headers, poll_seconds, random.Random()
 
     def through_the_pages(self) -> None:
-        answers = urlencode(for_the_page(invent(self.chance)) | {"token": uuid.uuid4()})
+        answers = urlencode(for_the_page(self._answers()) | {"token": uuid.uuid4()})
         kind = {"Content-Type": "application/x-www-form-urlencoded"}
         record = self._ask("POST", "/check/", 302, answers, kind)[1]
         page = self._ask("GET", record, 200)[0]
@@ -53,7 +55,7 @@ class Browser:
             page = self._ask("GET", f"{record}status/", 200, headers={"HX-Request": "true"})[0]
 
     def through_the_api(self, known: Collection[str]) -> None:
-        answers = for_the_api(invent(self.chance))
+        answers = for_the_api(self._answers())
         sent = json.dumps({name: value for name, value in answers.items() if name in known})
         entry = json.loads(
             self._ask("POST", "/api/checks", 202, sent, {"Content-Type": "application/json"})[0]
@@ -61,6 +63,9 @@ class Browser:
         while entry["state"] != "done":
             time.sleep(self.poll_seconds)
             entry = json.loads(self._ask("GET", f"/api/records/{entry['id']}", 200)[0])
+
+    def _answers(self) -> dict[str, Any]:
+        return {name: value for name, value in invent(self.chance).items() if name not in DIFFER_BY_VERSION}
 
     def _ask(
         self, method: str, path: str, wanted: int, body: Any = None, headers: Any = None
@@ -109,10 +114,12 @@ def sustain(site: Site, label: str, flows: list[Callable[[], None]], duration: f
 
 def behind_scans(site: Site, headers: dict[str, str], study: bytes, forms: int) -> None:
     """Between forms, the queue is topped up."""
+    from benchmarks.features.people import new_user  # registering so many would meet the rate limit
+
     times: list[float] = []
     while len(times) < forms:
         for _ in range(SCANS_QUEUED + 2 - len(site.sql(PENDING.format("imaging_upload"), "scans"))):
-            upload(site.new_patient(), study)  # one person's repeat would not be measured
+            upload(signed_in(site, new_user())[0], study)  # one person's repeat would not be measured
         times += [seconds(Browser(site, headers, 0.01).through_the_pages)]
         time.sleep(0.05)
     report(f"A form's result, with {SCANS_QUEUED} scans queued", times)
@@ -142,7 +149,7 @@ def main() -> None:
             Site(Path(folder), [sys.executable, "manage.py"]) as site,
         ):
             both_ways(site, options.beside.name, options.seconds)
-    with tempfile.TemporaryDirectory() as folder, Site(Path(folder)) as site:
+    with scratch_site() as site:
         patient = both_ways(site, "This version", options.seconds)
         behind_scans(site, patient, options.study.read_bytes() if options.study else cine_zip(), 200)
 
