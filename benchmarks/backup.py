@@ -27,8 +27,9 @@ def fill(results: int) -> None:
     chance = random.Random(0)
     Crowd.start(chance, checks=40).grow(patients=results // 10, results=results, history=results // 100)
     for pk in Study.objects.filter(series="").values_list("pk", flat=True)[:FILES]:
-        file = file_store.save("studies", pk, "series.zip", io.BytesIO(chance.randbytes(FILE_BYTES)))
-        Study.objects.filter(pk=pk).update(series=file)
+        with file_store.drafting():
+            file = file_store.save("studies", pk, "series.zip", io.BytesIO(chance.randbytes(FILE_BYTES)))
+            Study.objects.filter(pk=pk).update(series=file)
 
 
 def run(site: Site, *arguments: str) -> None:
