@@ -8,7 +8,6 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
 
-from benchmarks.services import SHARED_VARIABLE
 from benchmarks.site import PASSWORD
 
 PHONE = {"width": 360, "height": 740}
@@ -22,7 +21,7 @@ def launch():
         (pytest.fail if os.environ.get("CI") else pytest.skip)("needs Chromium on the PATH")
     expect.set_options(timeout=30_000)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
+        yield playwright.chromium.launch(executable_path=path, args=["--disable-gpu"])
 
 
 def open_page(chromium, site):
@@ -38,8 +37,6 @@ def open_page(chromium, site):
 
 
 def assert_accessible(page):
-    if SHARED_VARIABLE in os.environ:
-        return  # the default set-up checks the same pages, and this is most of a journey's time
     expect(page.locator("[aria-busy=true]")).to_have_count(0)  # what awaits an answer is dimmed
     results = Axe().run(page, options={"runOnly": AXE_RULES, "resultTypes": ["violations"], "preload": False})
     assert results.violations_count == 0, f"{page.url}\n{results.generate_report()}"

@@ -24,27 +24,24 @@ SHARED = Path(__file__).resolve().parents[2] / "shared"
 # What is run again on PostgreSQL, Redis and S3. test_every_route.py opens every other feature's pages there.
 DEPENDS_ON_THE_SET_UP = [
     "accounts/*",
-    "backup/*",
+    "backup/test_races.py",
+    "backup/test_round_trip.py",
     "diary/test_reminders.py",
     "faults/test_interrupted_acts.py",
     "faults/test_trial.py",
     "forms/test_acting_once.py",
     "imaging/test_erasure.py",
-    "imaging/test_repeats.py",
-    "imaging/test_signing.py",
     "imaging/test_uploads.py",
     "imaging/test_worker.py",
-    "imports/test_importing.py",
     "plan/test_trends.py",
     "predictions/test_admin.py",
     "predictions/test_*jobs.py",
     "predictions/test_plan_summaries.py",
     "predictions/test_work_list.py",
     "running/*",
-    "test_api.py",
     "test_every_route.py",
 ]
-ABOUT_THE_DEFAULT_SET_UP = ["running/test_settings.py", "running/test_slow_clients.py"]
+SAME_ON_BOTH = [f"running/test_{name}.py" for name in ("full_disk", "settings", "slow_clients", "supervisor")]
 
 
 def pytest_ignore_collect(collection_path):
@@ -52,7 +49,7 @@ def pytest_ignore_collect(collection_path):
         return None
     name = collection_path.relative_to(Path(__file__).parent).as_posix()
     depends = any(fnmatch(name, each) for each in DEPENDS_ON_THE_SET_UP)
-    return None if depends and name not in ABOUT_THE_DEFAULT_SET_UP else True
+    return None if depends and name not in SAME_ON_BOTH else True
 
 
 def pytest_collection_finish():

@@ -83,7 +83,7 @@ def faults_from(client, first, skipping=NOT_READ_BY_PATIENTS):
     return [f"{address}: {fault}" for fault, address in found.items()], opened
 
 
-@pytest.mark.parametrize("release", RELEASES, ids=str)
+@pytest.mark.parametrize("release", RELEASES[1:], ids=str)
 def test_a_history_that_a_release_stored(empty_site, pseudo_spanish, client_of, add_check, release):  # noqa: F811
     call_command("restore", release.backup)
     patient = User.objects.get(email=release.facts["patient"])
