@@ -41,7 +41,7 @@ DEPENDS_ON_THE_SET_UP = [
     "running/*",
     "test_every_route.py",
 ]
-SAME_ON_BOTH = [f"running/test_{name}.py" for name in ("settings", "slow_clients", "supervisor")]
+SAME_ON_BOTH = ["running/test_settings.py", "running/test_slow_clients.py"]
 
 
 def pytest_ignore_collect(collection_path):

@@ -43,7 +43,7 @@ ALIKE_FOR_EVERY_RECORD = {
 }
 
 TYPED = f"{AWKWARD} {NOTE} patient clinician admin. Is it yours? Coarse, but sound. No apical view. Outlined too wide. One view only. ramipril Atorvastatin"
-NAMES = "Cleveland Budapest Long Beach Kawel Boehm et al Cardiovasc Magn Reson CardioWeb Español Asia Kathmandu UTC ESC ACC AHA Agatston agatston PR QRS QT QTc II III aVR aVL aVF"
+NAMES = "Kawel Boehm et al Cardiovasc Magn Reson CardioWeb Español Asia Kathmandu UTC ESC ACC AHA Agatston agatston PR QRS QT QTc II III aVR aVL aVF"
 UNITS = "mm ms min mL mV kV mg cm kg lb st mmHg dL mmol mol nmol µmol"
 DATE_WORDS = "de"
 WORD = re.compile(r"[A-Za-zÀ-ɏ_µ]{2,}")
@@ -83,7 +83,7 @@ def faults_from(client, first, skipping=NOT_READ_BY_PATIENTS):
     return [f"{address}: {fault}" for fault, address in found.items()], opened
 
 
-@pytest.mark.parametrize("release", RELEASES[1:], ids=str)
+@pytest.mark.parametrize("release", RELEASES, ids=str)
 def test_a_history_that_a_release_stored(empty_site, pseudo_spanish, client_of, add_check, release):  # noqa: F811
     call_command("restore", release.backup)
     patient = User.objects.get(email=release.facts["patient"])

@@ -4,7 +4,6 @@ import hashlib
 import json
 import tarfile
 from datetime import UTC, datetime
-from math import ceil
 from pathlib import Path
 
 import httpx
@@ -17,6 +16,7 @@ from predictions.models.job import job_models
 from tests.releases.seen import app_code, numbers_on
 
 UNSUCCESSFUL = ("failed", "refused")
+CORRECTED = {("workup", "94"): "93.5"}  # 0.1.0 rounded a hospital's 115 of 123 twice
 
 
 class Release:
@@ -81,9 +81,8 @@ class Release:
                 page = people[role].get(address, follow_redirects=True).raise_for_status().text
                 awaits_confirmation = "does not fit the latest heart check" in page  # 0.1.0 called that done
                 assert f'data-state="{"unconfirmed" if awaits_confirmation else record["state"]}"' in page
-                shown = numbers_on(page, people[role])
-                shown |= {str(ceil(float(each))) for each in shown if each.endswith(".5")}  # as 0.1.0 rounded
-                assert set(numbers.split()) <= shown, (record["kind"], role)
+                seen = {CORRECTED.get((record["kind"], each), each) for each in numbers.split()}
+                assert seen <= numbers_on(page, people[role]), (record["kind"], role)
 
         post(people["patient"], facts["unfinished_upload"]).raise_for_status()
         wait_for(lambda: not jobs_in(site, "queued", "running"), "the jobs that were waiting")

@@ -196,7 +196,7 @@ def test_fusion_is_judged_on_the_validation_patients_alone():
 
 
 def test_a_few_right_answers_are_not_reported_as_certainty():
-    assert figures.share(np.ones(4, bool), np.arange(4)) == pytest.approx([1, 0.51, 1], abs=0.001)
+    assert figures.share(np.ones(4, bool), np.arange(4)) == [1, 0.510109, 1]
 
 
 def test_the_command_says_what_is_missing(monkeypatch, tmp_path):
